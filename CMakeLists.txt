@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(Clipspace VERSION 0.1.0 LANGUAGES C)
+
+option(CLIPSPACE_TOOL "Build the clipspace tool and the examples" ON)
+option(CLIPSPACE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLIPSPACE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Frames are the same bytes everywhere only if the C compiler fuses nothing.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno $<$<BOOL:${CLIPSPACE_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE CLIPSPACE_VERSION="${PROJECT_VERSION}")
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src)
+if(CLIPSPACE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

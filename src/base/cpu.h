@@ -1,0 +1,19 @@
+/* What this process may use of the machine, and the floating-point mode that results are defined in. */
+#pragma once
+
+#include "base/util.h"
+
+typedef enum Isa { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
+
+/* The best instruction set that the CPU has, lowered by CLIPSPACE_CPU (interpreter, avx2 or avx512). */
+Isa cpu_isa(void);
+bool cpu_supports(Isa isa);
+const char *isa_name(Isa isa);
+
+/* The cores that the affinity mask and the cgroup's quota allow, or CLIPSPACE_THREADS. */
+int cpu_thread_limit(void);
+
+/* Round to nearest, flush denormals, trap nothing. Returns the caller's mode, to be given back. */
+typedef uint64_t FloatMode;
+FloatMode float_mode_enter(void);
+void float_mode_leave(FloatMode callers);

@@ -1,0 +1,44 @@
+/* A format is a plain description of a texel's bits. Textures, targets, client pixels and vertex attributes all use
+ * it, and code for any of them is generated from it. Equal formats are equal bytes, so they can be part of keys. */
+#pragma once
+
+#include "base/util.h"
+
+typedef enum Encoding {
+    ENCODING_UNORM,
+    ENCODING_SNORM,
+    ENCODING_FLOAT, /* of 32, 16, 11 or 10 bits */
+    ENCODING_UINT,
+    ENCODING_SINT,
+    ENCODING_SRGB,            /* alpha is plain UNORM */
+    ENCODING_SHARED_EXPONENT, /* RGB9_E5 */
+    /* Only for vertex attributes: */
+    ENCODING_USCALED, /* integers that are read as floats */
+    ENCODING_SSCALED,
+    ENCODING_FIXED,       /* 16.16 */
+    ENCODING_DOUBLE,      /* read as floats */
+    ENCODING_BIASED_SNORM /* (2c + 1) / (2^b - 1), the rule of GL before 4.2 */
+} Encoding;
+
+enum { SWIZZLE_ZERO = 4, SWIZZLE_ONE = 5 };
+
+/* A texel is `bytes` long and little-endian. Field i is `bits[i]` wide (0 if absent) and starts at bit `shift[i]`.
+ * `swizzle` gives the field, or the constant, that each of red, green, blue and alpha reads. A field is written
+ * from the first component that reads it. Depth and stencil are one-field formats, in images of their own. */
+typedef struct Format {
+    uint8_t encoding;
+    uint8_t bytes; /* 0 for no format */
+    uint8_t bits[4];
+    uint8_t shift[4];
+    uint8_t swizzle[4];
+} Format;
+
+static inline unsigned format_words(const Format *format)
+{
+    return DIVIDE_UP(format->bytes, 4U);
+}
+
+static inline bool format_is_integer(const Format *format)
+{
+    return format->encoding == ENCODING_UINT || format->encoding == ENCODING_SINT;
+}

@@ -1,0 +1,32 @@
+/* Lazy clears: a tile that was cleared and not drawn to is only marked, and its memory is left stale.
+ *
+ * Invariant: whoever touches an image's bytes has either settled it, or honours the marks. */
+#pragma once
+
+#include "image/image.h"
+
+enum { TILE_SHIFT = 6, TILE_SIZE = 1 << TILE_SHIFT };
+
+/* Marks exist only for images of one level and one layer. */
+typedef struct LazyClear {
+    atomic_bool any_marked;
+    uint32_t columns, rows;
+    uint32_t texel[4]; /* what every sample of a marked tile holds */
+    uint8_t marked[];  /* by row * columns + column */
+} LazyClear;
+
+/* The texel that fills the tile around a pixel, or NULL if the image's memory is right. */
+static inline const uint32_t *lazy_texel(const Image *image, uint32_t x, uint32_t y)
+{
+    const LazyClear *lazy = image->lazy;
+    return lazy && lazy->marked[(y >> TILE_SHIFT) * lazy->columns + (x >> TILE_SHIFT)] ? lazy->texel : NULL;
+}
+
+/* Writes out every marked tile. */
+void lazy_settle(Image *image);
+
+/* Drops the marks of an image that is about to be overwritten whole. */
+void lazy_forget(Image *image);
+
+/* Fills `count` texels of `bytes` (1 to 16) each. */
+void fill_texels(uint8_t *to, const void *texel, unsigned bytes, size_t count);
