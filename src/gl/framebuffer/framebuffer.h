@@ -1,0 +1,41 @@
+/* Framebuffers and renderbuffers, as the rest of the GL layer sees them. */
+#pragma once
+
+#include <GL/gl.h>
+
+#include "render/render.h"
+
+typedef struct Context Context;
+typedef struct Framebuffer Framebuffer;
+typedef struct Renderbuffer Renderbuffer;
+
+/* A surface's images, all of one size and number of samples. Any may be NULL: `back` is, if it is single-buffered.
+ * The colour images' format is ENCODING_SRGB if the surface can encode sRGB. */
+typedef struct SurfaceImages {
+    Image *front, *back, *depth, *stencil;
+} SurfaceImages;
+
+typedef struct FramebufferState {
+    Framebuffer *draw, *read;                 /* never NULL */
+    Framebuffer *default_draw, *default_read; /* the surfaces */
+    Renderbuffer *renderbuffer;               /* or NULL */
+    bool srgb;                                /* GL_FRAMEBUFFER_SRGB */
+    bool front_drawn;                         /* set when the front buffer becomes a target; whoever shows it resets */
+    GLenum clamp_read_color;
+    float clear_color[4], clear_depth;
+    GLint clear_stencil;
+} FramebufferState;
+
+/* Sets up `framebuffers` in a zeroed context whose API is known. False if memory ran out. */
+bool framebuffers_init(Context *ctx);
+void framebuffers_free(Context *ctx); /* also after a failed framebuffers_init */
+
+/* Gives the default framebuffer its images, and retains them. Either surface may be NULL. Call it again when a
+ * surface is resized, or swaps its images. */
+void framebuffers_set_surfaces(Context *ctx, const SurfaceImages *draw, const SurfaceImages *read);
+
+/* Where draws go: color[i] is draw buffer i. If the framebuffer is incomplete, this raises
+ * GL_INVALID_FRAMEBUFFER_OPERATION and returns NULL. The answer is cached, and its images are retained until the
+ * next call of any framebuffer function, so call it for each draw, or after each change that marks the context's
+ * framebuffer dirty. */
+const Target *framebuffer_draw_target(Context *ctx);
