@@ -23,3 +23,5 @@ if(simd_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     clipspace_simd_objects(avx2 ${avx2_flags})
     clipspace_simd_objects(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 endif()
+
+add_subdirectory(gl)

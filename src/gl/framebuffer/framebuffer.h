@@ -1,11 +1,9 @@
 /* Framebuffers and renderbuffers, as the rest of the GL layer sees them. */
 #pragma once
 
-#include <GL/gl.h>
-
+#include "gl/types.h"
 #include "render/render.h"
 
-typedef struct Context Context;
 typedef struct Framebuffer Framebuffer;
 typedef struct Renderbuffer Renderbuffer;
 

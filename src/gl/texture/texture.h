@@ -1,11 +1,9 @@
 /* Textures, samplers and pixel storage modes, as the rest of the GL layer sees them. */
 #pragma once
 
-#include <GL/gl.h>
-
+#include "gl/types.h"
 #include "stages/sample.h"
 
-typedef struct Context Context;
 typedef struct Texture Texture;
 typedef struct Sampler Sampler;
 

@@ -1,0 +1,90 @@
+/* A GL context. Every file of this layer includes this header.
+ *
+ * To add an entry point, define its function anywhere under src/gl: glTexImage2D is gl_tex_image_2d(Context *ctx,
+ * ...). The generator finds it, and gl/generated/calls.h declares it. Families of calls that share one function, and
+ * extensions, are listed in entry_points.txt. */
+#pragma once
+
+#include "gl/api.h"
+#include "gl/buffer.h"
+#include "gl/fixed_state.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/generated/calls.h"
+#include "gl/limits.h"
+#include "gl/object.h"
+#include "gl/state.h"
+#include "gl/texture/texture.h"
+
+/* Which parts of the derived draw state are stale. */
+typedef enum Dirty {
+    DIRTY_UNIFORMS = 1 << 0, /* the values of the current program's uniforms */
+    DIRTY_ARRAYS = 1 << 1,   /* the vertex array, its buffers, or a current attribute */
+    DIRTY_TEXTURES = 1 << 2, /* any texture or sampler, or its binding */
+    DIRTY_BLOCKS = 1 << 3,   /* uniform buffers */
+    DIRTY_RASTER = 1 << 4,   /* what goes into RasterState */
+    DIRTY_FRAGMENT = 1 << 5, /* what goes into FragmentState and FragmentConstants */
+    DIRTY_TARGET = 1 << 6,   /* the draw framebuffer, its draw buffers, or any image that may be attached to it */
+    DIRTY_PROGRAM = 1 << 7,
+    DIRTY_RULES = 1 << 8, /* whatever else decides if and how a draw may go ahead: feedback, queries, conditions */
+    DIRTY_ALL = (1 << 9) - 1
+} Dirty;
+
+/* The objects that contexts share. */
+typedef struct ShareGroup {
+    NameTable buffers, textures, samplers, renderbuffers;
+    NameTable programs; /* and shaders */
+    NameTable syncs, lists;
+} ShareGroup;
+
+struct Context {
+    _Atomic uint32_t gate; /* see gl/call.h */
+    _Atomic Call call;
+    uint32_t lock_depth;
+    unsigned dirty;
+
+    Api api;
+    int major, minor;
+    GLbitfield flags; /* GL_CONTEXT_FLAGS */
+    ShareGroup *shared;
+    Renderer *renderer;
+    Drawable *draw_drawable, *read_drawable; /* or NULL. */
+    GLenum error;
+
+    BufferBindings buffers;
+    ViewState view;
+    PrimitiveState primitive;
+    MultisampleState multisample;
+    DepthState depth;
+    StencilState stencil;
+    ColorState color;
+    Hints hints;
+    TextureState textures;
+    FramebufferState framebuffers;
+    PixelStore pixel_store;
+};
+
+static inline bool is_es(const Context *ctx)
+{
+    return ctx->api & API_ES;
+}
+
+/* Raises an error. The message names the rule that was broken; KHR_debug gets it after the name of the call. */
+void context_error(Context *ctx, GLenum error, const char *format, ...) PRINTF_LIKE(3) __attribute__((cold));
+
+/* Unless the condition holds, raises an error and returns: REQUIRE(ctx, condition, error, format, ...). */
+#define REQUIRE(ctx, condition, ...) REQUIRE_OR(, ctx, condition, __VA_ARGS__)
+
+/* The same in a function that returns something. */
+#define REQUIRE_OR(result, ctx, condition, ...)                                                                        \
+    do {                                                                                                               \
+        if (UNLIKELY(!(condition))) {                                                                                  \
+            context_error(ctx, __VA_ARGS__);                                                                           \
+            return result;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
+#define REQUIRE_MEMORY(ctx, condition) REQUIRE(ctx, condition, GL_OUT_OF_MEMORY, "memory ran out")
+#define REQUIRE_MEMORY_OR(result, ctx, condition) REQUIRE_OR(result, ctx, condition, GL_OUT_OF_MEMORY, "memory ran out")
+
+/* False while conditional rendering says to skip draws, clears and blits. */
+bool condition_allows_rendering(Context *ctx);

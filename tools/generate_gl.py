@@ -1,0 +1,161 @@
+#!/usr/bin/env python3
+"""Writes the glue of the GL layer: enums, prototypes, entry points and their lookup, and the extension table.
+
+A call is implemented if a C file of the layer defines its function, or the function that its family calls.
+"""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Iterator, Optional
+
+from gl_registry import Annotations, Call, Registry, read_annotations, read_registry
+
+TYPE_ENUMS = {
+    "GLboolean": "GL_BOOL", "GLbyte": "GL_BYTE", "GLubyte": "GL_UNSIGNED_BYTE", "GLshort": "GL_SHORT",
+    "GLushort": "GL_UNSIGNED_SHORT", "GLint": "GL_INT", "GLuint": "GL_UNSIGNED_INT", "GLint64": "GL_INT64_ARB",
+    "GLuint64": "GL_UNSIGNED_INT64_ARB", "GLfloat": "GL_FLOAT", "GLdouble": "GL_DOUBLE",
+}
+LOOKUP_SLOTS = 8192
+
+
+def declarations(call: Call) -> list[str]:
+    return [f"{parameter.type} {parameter.name}" for parameter in call.parameters]
+
+
+def expand_family(call: Call, match: re.Match[str], template: str) -> str:
+    def expand(mark: re.Match[str]) -> str:
+        text = mark[0]
+        if text == "@type":
+            return TYPE_ENUMS[call.parameters[-1].base_type]
+        if text[0] == "$":
+            return match[int(text[1])] or ""
+        rest = call.parameters[int(text[1]):]
+        if not text.endswith("...") or rest[0].is_pointer:
+            return rest[0].name
+        return f"(const {rest[0].type}[]){{{', '.join(parameter.name for parameter in rest)}}}"
+
+    return re.sub(r"\$\d|@type|@\d(?:\.\.\.)?", expand, template)
+
+
+def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optional[str]:
+    """The C expression that carries out the call, if we have one."""
+    if not call.apis:
+        return None
+    if call.function in defined:
+        return f"{call.function}({', '.join(['ctx'] + [parameter.name for parameter in call.parameters])})"
+    for pattern, template in notes.families:
+        if (match := pattern.fullmatch(call.name)) and template.partition("(")[0] in defined:
+            return expand_family(call, match, template)
+    return None
+
+
+def enums_header(registry: Registry) -> Iterator[str]:
+    yield "#pragma once"
+    for name, value in registry.enums.items():
+        yield f"#define {name} {value}"
+
+
+def calls_header(registry: Registry) -> Iterator[str]:
+    yield '#pragma once\n#include "gl/types.h"'
+    yield "typedef enum Call {\n    CALL_NONE,\n    CALL_UNKNOWN,"
+    yield from (f"    CALL_{call.name[2:]}," for call in registry.calls)
+    yield "    CALL_COUNT\n} Call;"
+    for call in registry.calls:
+        if call.apis:
+            yield f"{call.result} {call.function}({', '.join(['Context *ctx'] + declarations(call))});"
+
+
+def entry_point(call: Call, body: Optional[str]) -> Iterator[str]:
+    stem = call.name[2:]
+    if body is None:
+        yield f"static intptr_t entry_{stem}(void)\n{{\n    return call_missing(CALL_{stem});\n}}"
+    else:
+        returns = call.result != "void"
+        yield f"static {call.result} entry_{stem}({', '.join(declarations(call)) or 'void'})\n{{"
+        yield "    Context *ctx = thread_context;"
+        yield f"    if (!call_begin(ctx, CALL_{stem}, {call.apis}))\n        return{' 0' if returns else ''};"
+        yield f"    {call.result + ' returned = ' if returns else ''}{body};"
+        yield "    call_end(ctx);" + ("\n    return returned;" if returns else "") + "\n}"
+    for name in [call.name] + call.aliases:
+        yield f"EXPORT({name}, entry_{stem});"
+
+
+def name_hash(name: str) -> int:
+    value = 0
+    for character in name.encode():
+        value = (value * 33 + character) % 2**32
+    return (value * 0x9e3779b1 % 2**32 >> 16) % LOOKUP_SLOTS
+
+
+def lookup(registry: Registry) -> Iterator[str]:
+    """A hash table, since libglvnd asks for thousands of names before a program's first call."""
+    names = [(name, call) for call in registry.calls for name in [call.name] + call.aliases]
+    slots = [0] * LOOKUP_SLOTS
+    yield "static const struct Named {\n    const char *name;\n    EntryPoint function;\n} named[] = {\n    {0},"
+    for index, (name, call) in enumerate(names, 1):
+        yield f'    {{"{name}", (EntryPoint)entry_{call.name[2:]}}},'
+        slot = name_hash(name)
+        while slots[slot]:
+            slot = (slot + 1) % LOOKUP_SLOTS
+        slots[slot] = index
+    yield f"}};\nstatic const uint16_t slots[] = {{{','.join(map(str, slots))}}};"
+    yield """EntryPoint entry_point_find(const char *name)
+{
+    uint32_t hash = 0;
+    for (const char *next = name; *next; next++)
+        hash = hash * 33 + (uint8_t)*next;
+    for (hash = hash * 0x9e3779b1U >> 16; slots[hash % COUNT(slots)]; hash++)
+        if (strcmp(named[slots[hash % COUNT(slots)]].name, name) == 0)
+            return named[slots[hash % COUNT(slots)]].function;
+    return NULL;
+}"""
+
+
+def entry_points(registry: Registry, notes: Annotations, defined: set[str]) -> Iterator[str]:
+    yield from (f'#include "{header}"' for header in ["gl/call.h"] + notes.includes)
+    yield '#define EXPORT(name, entry) extern __typeof__(entry) name __attribute__((alias(#entry), ' \
+          'visibility("default")))'
+    bodies = [implementation(call, notes, defined) for call in registry.calls]
+    for call, body in zip(registry.calls, bodies):
+        yield from entry_point(call, body)
+    yield 'const CallInfo call_infos[CALL_COUNT] = {\n    {"the window system", API_ANY},\n    {"an extension", 0},'
+    yield from (f'    {{"{call.name}", {call.apis if body else 0}}},' for call, body in zip(registry.calls, bodies))
+    yield "};"
+    yield from lookup(registry)
+
+
+def tables(registry: Registry, notes: Annotations) -> Iterator[str]:
+    yield '#include "gl/strings.h"\nconst Extension extensions[] = {'
+    yield from (f'    {{"{name}", {apis}}},' for name, apis in sorted(notes.extensions.items()))
+    yield "};\nconst size_t extension_count = COUNT(extensions);\nconst EnumName enum_names[] = {"
+    yield from (f'    {{{value:#x}, "{name}"}},' for value, name in registry.enum_names.items())
+    yield "};\nconst size_t enum_name_count = COUNT(enum_names);"
+
+
+def write_if_changed(path: Path, lines: Iterator[str]) -> None:
+    text = "/* Generated by tools/generate_gl.py. */\n" + "\n".join(lines) + "\n"
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("registry", type=Path, help="gl.xml")
+    parser.add_argument("sources", type=Path, help="the folder of the GL layer")
+    parser.add_argument("output", type=Path, help="the folder to write to")
+    arguments = parser.parse_args()
+
+    notes = read_annotations(arguments.sources / "entry_points.txt")
+    registry = read_registry(arguments.registry, notes)
+    defined = {name for source in arguments.sources.rglob("*.c") for name in
+               re.findall(r"^(?!static)\w[\w *]*?\b(\w+)\(\s*Context \*ctx", source.read_text("utf-8"), re.MULTILINE)}
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    write_if_changed(arguments.output / "enums.h", enums_header(registry))
+    write_if_changed(arguments.output / "calls.h", calls_header(registry))
+    write_if_changed(arguments.output / "entry_points.c", entry_points(registry, notes, defined))
+    write_if_changed(arguments.output / "tables.c", tables(registry, notes))
+
+
+if __name__ == "__main__":
+    main()
