@@ -1,6 +1,9 @@
 # The layers below the GL API, as one static library that the driver and the unit tests link.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
     base/*.c ir/*.c jit/*.c glsl/*.c image/*.c stages/*.c render/*.c)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(FILTER engine_sources EXCLUDE REGEX "/jit/x86/")
+endif()
 
 # A file named *.simd.c uses base/simd.h, and is compiled once for each instruction set.
 set(simd_sources ${engine_sources})

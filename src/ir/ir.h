@@ -125,8 +125,8 @@ void ir_break_if(Ir *ir, Value condition, Block block);
  *
  * A pointer is a Value of its own kind, equal in all lanes, which only the functions below take. Offsets are in
  * bytes, under 2 GiB, and need no alignment. Loads may be hoisted and run in lanes that are switched off, so every
- * address must be valid whatever the control flow: clamp, do not branch. Stores obey the control flow, and happen
- * in lane order. */
+ * address must be valid whatever the control flow: clamp, do not branch. Stores obey the control flow. Where
+ * lanes overlap, the highest wins in one-word scatters, and the highest quad in row stores. */
 
 enum { IR_ARGUMENTS = 6, IR_MAX_LANES = 64 };
 

@@ -1,0 +1,140 @@
+#include "base/cpu.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/pool.h"
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <xmmintrin.h>
+
+/* CPUID traps in a virtual machine, so we ask as little as we can. */
+static Isa best_isa(void)
+{
+    enum { SAVES_YMM = 0x6, SAVES_ZMM = 0xe6 };
+    unsigned a, b, c, d;
+    const unsigned basic = bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_POPCNT;
+    __cpuid(1, a, b, c, d);
+    if ((c & basic) != basic)
+        return ISA_PORTABLE;
+    unsigned saved;
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    const unsigned avx2 = bit_AVX2 | bit_BMI | bit_BMI2;
+    const unsigned avx512 = bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL;
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || (b & avx2) != avx2 || (saved & SAVES_YMM) != SAVES_YMM)
+        return ISA_PORTABLE;
+    return (b & avx512) == avx512 && (saved & SAVES_ZMM) == SAVES_ZMM ? ISA_AVX512 : ISA_AVX2;
+}
+
+FloatMode float_mode_enter(void)
+{
+    enum { MASK_TRAPS = 0x1f80, FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    FloatMode callers = _mm_getcsr();
+    _mm_setcsr(MASK_TRAPS | FLUSH_RESULTS | FLUSH_OPERANDS);
+    return callers;
+}
+
+void float_mode_leave(FloatMode callers)
+{
+    _mm_setcsr((unsigned)callers);
+}
+
+#elif defined(__aarch64__)
+
+static Isa best_isa(void)
+{
+    return ISA_PORTABLE;
+}
+
+FloatMode float_mode_enter(void)
+{
+    const FloatMode flush_to_zero = 1 << 24;
+    FloatMode callers;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(callers));
+    __asm__ volatile("msr fpcr, %0" : : "r"(flush_to_zero));
+    return callers;
+}
+
+void float_mode_leave(FloatMode callers)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(callers));
+}
+
+#else
+#error "Clipspace runs on x86-64 and AArch64"
+#endif
+
+static pthread_once_t isa_once = PTHREAD_ONCE_INIT;
+static Isa supported_isa, chosen_isa;
+
+const char *isa_name(Isa isa)
+{
+    static const char *const names[ISA_COUNT] = {"interpreter", "AVX2", "AVX-512"};
+    return names[isa];
+}
+
+static void choose_isa(void)
+{
+    static const char *const settings[ISA_COUNT] = {"interpreter", "avx2", "avx512"};
+    chosen_isa = supported_isa = best_isa();
+    const char *setting = getenv("CLIPSPACE_CPU");
+    for (Isa isa = ISA_PORTABLE; setting && isa < supported_isa; isa++)
+        if (!strcmp(setting, settings[isa]))
+            chosen_isa = isa;
+}
+
+Isa cpu_isa(void)
+{
+    pthread_once(&isa_once, choose_isa);
+    return chosen_isa;
+}
+
+bool cpu_supports(Isa isa)
+{
+    pthread_once(&isa_once, choose_isa);
+    return isa <= supported_isa;
+}
+
+/* The first two numbers of a file; what is missing or no number reads as 0. */
+static void read_numbers(const char *path, long numbers[2])
+{
+    char line[64] = "", *rest;
+    FILE *file = fopen(path, "re");
+    if (file) {
+        if (!fgets(line, sizeof line, file))
+            line[0] = '\0';
+        fclose(file);
+    }
+    numbers[0] = strtol(line, &rest, 10);
+    numbers[1] = strtol(rest, NULL, 10);
+}
+
+/* A container sees its own cgroup at the root of the hierarchy. */
+static long cgroup_cores(void)
+{
+    long quota[2], period[2];
+    read_numbers("/sys/fs/cgroup/cpu.max", quota);
+    if (quota[0] > 0 && quota[1] > 0)
+        return DIVIDE_UP(quota[0], quota[1]);
+    read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", quota);
+    if (quota[0] <= 0)
+        return MAX_WORKERS;
+    read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", period);
+    return period[0] > 0 ? DIVIDE_UP(quota[0], period[0]) : MAX_WORKERS;
+}
+
+int cpu_thread_limit(void)
+{
+    const char *setting = getenv("CLIPSPACE_THREADS");
+    long limit = setting ? strtol(setting, NULL, 10) : 0;
+    if (limit <= 0) {
+        cpu_set_t allowed;
+        long cores = sched_getaffinity(0, sizeof allowed, &allowed) ? MAX_WORKERS : CPU_COUNT(&allowed);
+        long quota = cgroup_cores();
+        limit = MIN(cores, quota);
+    }
+    return (int)CLAMP(limit, 1, MAX_WORKERS);
+}

@@ -1,0 +1,323 @@
+/* Random programs give the same bits on the interpreter and every back end, at every width, and the same as a plain
+ * walk of the source form, one item at a time, which shares nothing with flattening or register allocation. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "ir/code.h"
+#include "jit/routine.h"
+#include "test.h"
+
+enum { ITEMS = 128, INPUTS = 6, UNIFORMS = 8, OUTPUTS = 12, ARRAY_LENGTH = 5, TABLE = 64, PROGRAMS = 400 };
+
+typedef struct Generator {
+    Ir *ir;
+    Random random;
+    Value values[4096];
+    uint32_t value_count;
+    Variable variables[256], array;
+    uint32_t variable_count;
+    Block blocks[32];
+    uint32_t block_count;
+    int fuel;
+} Generator;
+
+static uint32_t below(Generator *g, uint32_t limit)
+{
+    return random_below(&g->random, limit);
+}
+
+static uint32_t random_word(Random *random)
+{
+    static const uint32_t edges[] = {0,          1,          31,         32,         0x80000000,
+                                     0xffffffff, 0x3f800000, 0x7f800000, 0xff800000, 0x7fc00000,
+                                     0x00000400, 0x4f000000, 0x477fe000, 0x7fff8000};
+    switch (random_below(random, 4)) {
+    case 0: return edges[random_below(random, COUNT(edges))];
+    case 1: return float_bits(random_between(random, -8, 8));
+    case 2: return random_below(random, 9);
+    default: return random_bits(random);
+    }
+}
+
+static Value pick(Generator *g)
+{
+    uint32_t reach = below(g, 2) ? g->value_count : MIN(g->value_count, 6U);
+    return g->values[g->value_count - 1 - below(g, reach)];
+}
+
+static Value condition(Generator *g)
+{
+    Value bit = ir_and(g->ir, pick(g), ir_int(g->ir, 1U << below(g, 3)));
+    return ir_ieq(g->ir, bit, ir_int(g->ir, 0));
+}
+
+static Value arithmetic(Generator *g)
+{
+    Instr instr = {.op = (uint8_t)(1 + below(g, OP_constant - 1))};
+    for (unsigned i = 0; i < op_info[instr.op].arity; i++)
+        instr.args[i] = pick(g);
+    if (instr.op == OP_select)
+        instr.args[0] = condition(g);
+    if (instr.op >= OP_shl16)
+        instr.immediate = random_bits(&g->random) & 0x8383830f;
+    Value result = ir_emit(g->ir, instr);
+    /* Folding may keep a denormal or the sign of a zero, and NaNs have any bits. */
+    if (op_info[instr.op].name[0] != 'f' || (op_info[instr.op].flags & COMPARES) || instr.op == OP_f2i ||
+        instr.op == OP_f2i_round)
+        return result;
+    Value zero = ir_int(g->ir, 0);
+    return ir_select(g->ir, ir_feq(g->ir, result, zero), zero, ir_canonical(g->ir, result));
+}
+
+static Value expression(Generator *g)
+{
+    Ir *ir = g->ir;
+    Value words[4];
+    switch (below(g, 12)) {
+    case 0: return ir_int(ir, random_word(&g->random));
+    case 1:
+    case 2: return ir_get(ir, g->variables[below(g, g->variable_count)]);
+    case 3: return ir_get_indexed(ir, g->array, ir_and(ir, pick(g), ir_int(ir, 7)));
+    case 4: {
+        unsigned count = 1U << below(g, 3);
+        ir_gather_words(ir, MEMORY_FIXED, ir_argument(ir, 1), ir_and(ir, pick(g), ir_int(ir, 0x7f)), 4, count, words);
+        return words[below(g, count)];
+    }
+    default: return arithmetic(g);
+    }
+}
+
+static void statements(Generator *g, int depth);
+
+static void counted_loop(Generator *g, int depth)
+{
+    Ir *ir = g->ir;
+    Value limit = below(g, 2) ? ir_int(ir, below(g, 4)) : ir_and(ir, pick(g), ir_int(ir, 3));
+    Block exit = g->blocks[g->block_count++] = ir_block(ir);
+    Variable counter = ir_variable(ir, 0);
+    ir_loop(ir);
+    Value count = g->values[g->value_count++] = ir_get(ir, counter);
+    ir_break_if(ir, ir_ile(ir, limit, count), exit);
+    g->blocks[g->block_count++] = ir_block(ir);
+    statements(g, depth + 1);
+    ir_end_block(ir);
+    ir_set(ir, counter, ir_iadd(ir, count, ir_int(ir, 1)));
+    ir_end_loop(ir);
+    ir_end_block(ir);
+    g->block_count -= 2;
+    g->value_count--;
+}
+
+static void construct(Generator *g, int depth)
+{
+    switch (below(g, 4)) {
+    case 0: counted_loop(g, depth); break;
+    case 1:
+        g->blocks[g->block_count++] = ir_block(g->ir);
+        statements(g, depth + 1);
+        ir_end_block(g->ir);
+        g->block_count--;
+        break;
+    default:
+        ir_if(g->ir, condition(g));
+        statements(g, depth + 1);
+        if (g->block_count && !below(g, 3))
+            ir_break(g->ir, g->blocks[below(g, g->block_count)]);
+        if (below(g, 2)) {
+            ir_else(g->ir);
+            statements(g, depth + 1);
+        }
+        ir_end_if(g->ir);
+    }
+}
+
+static void store_output(Generator *g, uint32_t output, Value value)
+{
+    Ir *ir = g->ir;
+    int32_t offset = (int32_t)(output * ITEMS * 4);
+    if (output % 2)
+        ir_store_lanes(ir, ir_stream(ir, ir_argument(ir, 2), 4), offset, value);
+    else
+        ir_scatter_words(ir, ir_argument(ir, 2), ir_imul(ir, ir_item(ir), ir_int(ir, 4)), offset, 1, &value);
+}
+
+static void statements(Generator *g, int depth)
+{
+    uint32_t values = g->value_count, variables = g->variable_count;
+    for (uint32_t n = depth ? below(g, 14) : 200; n && g->fuel-- > 0; n--) {
+        uint32_t choice = below(g, 24);
+        Value value = pick(g);
+        if (choice < 3 && depth < 4)
+            construct(g, depth);
+        else if (choice < 8)
+            ir_set(g->ir, g->variables[below(g, g->variable_count)], value);
+        else if (choice == 8)
+            g->variables[g->variable_count++] = ir_variable(g->ir, value);
+        else if (choice == 9)
+            ir_set_indexed(g->ir, g->array, ir_and(g->ir, pick(g), ir_int(g->ir, 7)), value);
+        else if (choice == 10)
+            store_output(g, below(g, 2), value);
+        else {
+            value = expression(g);
+            g->values[g->value_count++] = value;
+        }
+    }
+    if (depth) {
+        g->value_count = values;
+        g->variable_count = variables;
+    }
+}
+
+static void write_program(Ir *ir, const void *seed)
+{
+    Generator *g = ARENA_NEW(ir_arena(ir), Generator);
+    g->ir = ir;
+    g->random.state = *(const uint64_t *)seed;
+    g->fuel = 20 + (int)below(g, 250);
+    for (int32_t i = 0; i < UNIFORMS; i++)
+        g->values[g->value_count++] = ir_load(ir, ir_argument(ir, 1), 4 * i);
+    for (int32_t i = 0; i < INPUTS; i++)
+        g->values[g->value_count++] =
+            ir_load_lanes(ir, MEMORY_FIXED, ir_stream(ir, ir_argument(ir, 0), 4), i * ITEMS * 4);
+    g->array = ir_array(ir, ARRAY_LENGTH);
+    for (int i = 0; i < 6; i++)
+        g->variables[g->variable_count++] = ir_variable(ir, pick(g));
+    statements(g, 0);
+    Value sum = ir_int(ir, 0);
+    for (uint32_t i = 0; i < g->value_count; i += 2)
+        sum = ir_iadd(ir, sum, g->values[i]);
+    store_output(g, 2, sum);
+    for (uint32_t i = 3; i < OUTPUTS; i++)
+        store_output(g, i, i < 9 ? ir_get(ir, g->variables[i - 3]) : ir_get(ir, g->array + i - 9));
+}
+
+typedef struct Walker {
+    const Instr *instrs;
+    uint64_t *values; /* words, or offsets from `memory` */
+    uint32_t *variables;
+    uint8_t *memory;
+    const void *const *arguments;
+    uint32_t item;
+} Walker;
+
+static void walk_one(Walker *w, Value at)
+{
+    const Instr *instr = &w->instrs[at];
+    uint64_t a = w->values[instr->args[0]], b = w->values[instr->args[1]], *out = &w->values[at];
+    uint32_t c = (uint32_t)w->values[instr->args[2]], immediate = instr->immediate, word = 0;
+    switch (instr->op) {
+    case OP_constant: *out = immediate; break;
+    case OP_argument: *out = (uint64_t)((const uint8_t *)w->arguments[immediate] - w->memory); break;
+    case OP_stream: *out = a + (uint64_t)w->item * immediate; break;
+    case OP_lane: *out = 0; break;
+    case OP_first_item: *out = w->item; break;
+    case OP_load:
+    case OP_load_lanes:
+    case OP_gather_word: *out = *(uint32_t *)memcpy(&word, w->memory + a + b + immediate + 4UL * instr->part, 4); break;
+    case OP_store_lanes: memcpy(w->memory + a + immediate, &b, 4); break;
+    case OP_scatter: memcpy(w->memory + a + b + immediate, &c, 4); break;
+    case OP_get:
+    case OP_get_indexed: *out = w->variables[immediate + a]; break;
+    case OP_set: w->variables[immediate] = (uint32_t)a; break;
+    case OP_set_indexed: w->variables[immediate + a] = (uint32_t)b; break;
+    case OP_declare:
+        for (uint32_t i = 0; i < instr->extra; i++)
+            w->variables[immediate + i] = (uint32_t)a;
+        break;
+    default:
+        if (op_is_arithmetic(instr->op))
+            *out = ir_evaluate(instr->op, (uint32_t)a, instr->args[1] ? (uint32_t)b : immediate, c);
+    }
+}
+
+static void walk(Walker *w, const Code *code)
+{
+    for (Value at = 1; at < code->count; at++) /* these belong to no construct */
+        if (!(code->instrs[at].rate & RATE_CHANGES))
+            walk_one(w, at);
+    for (Value at = 1; at < code->count; at++) {
+        const Instr *instr = &code->instrs[at];
+        if (instr->op == OP_if && !w->values[instr->args[0]]) {
+            at = instr->immediate;
+        } else if (instr->op == OP_end_loop) {
+            at = instr->region;
+        } else if (instr->op == OP_break) {
+            while (code->instrs[at].op != OP_block || code->instrs[at].extra != instr->immediate)
+                at = code->instrs[at].region;
+            at = code->instrs[at].immediate;
+        } else {
+            walk_one(w, at);
+        }
+    }
+}
+
+typedef struct Buffers {
+    uint32_t inputs[INPUTS * ITEMS], table[TABLE], outputs[OUTPUTS * ITEMS];
+} Buffers;
+
+static void walk_all(uint64_t seed, Buffers *buffers, const void *const *arguments)
+{
+    jmp_buf escape;
+    static Arena arena;
+    arena.escape = &escape;
+    if (setjmp(escape))
+        fail();
+    Ir *ir = ir_create(&arena);
+    write_program(ir, &seed);
+    Code code = ir_code(ir);
+    Walker w = {code.instrs,
+                ARENA_ARRAY(&arena, uint64_t, code.count),
+                ARENA_ARRAY(&arena, uint32_t, code.variable_count),
+                (uint8_t *)buffers,
+                arguments,
+                0};
+    for (; w.item < ITEMS; w.item++)
+        walk(&w, &code);
+    arena_free(&arena);
+}
+
+static void check_program(uint64_t seed)
+{
+    static Buffers buffers;
+    static uint32_t expected[OUTPUTS * ITEMS];
+    const void *arguments[IR_ARGUMENTS] = {buffers.inputs, buffers.table, buffers.outputs};
+    Random random = {~seed};
+    for (size_t i = 0; i < COUNT(buffers.inputs); i++)
+        buffers.inputs[i] = random_word(&random);
+    for (size_t i = 0; i < COUNT(buffers.table); i++)
+        buffers.table[i] = random_word(&random);
+    memset(buffers.outputs, 0, sizeof buffers.outputs);
+    walk_all(seed, &buffers, arguments);
+    memcpy(expected, buffers.outputs, sizeof expected);
+
+    for (Isa isa = 0; isa < ISA_COUNT && cpu_supports(isa); isa++) {
+        for (unsigned lanes = 16; lanes <= IR_MAX_LANES; lanes *= 2) {
+            Routine *routine = routine_compile(write_program, &seed, &(RoutineOptions){"random", lanes, true, isa});
+            assert_non_null(routine);
+            memset(buffers.outputs, 0, sizeof buffers.outputs);
+            assert_true(routine_run(routine, arguments, ITEMS));
+            routine_release(routine);
+            for (size_t i = 0; i < COUNT(expected); i++)
+                if (buffers.outputs[i] != expected[i])
+                    fail_msg("seed %lu, %s, %u lanes: output %zu of item %zu is %08x, not %08x", seed, isa_name(isa),
+                             lanes, i / ITEMS, i % ITEMS, buffers.outputs[i], expected[i]);
+        }
+    }
+}
+
+static void back_ends_agree_with_the_source(void **state)
+{
+    (void)state;
+    const char *setting = getenv("CLIPSPACE_TEST_PROGRAMS");
+    uint64_t count = setting ? strtoull(setting, NULL, 10) : PROGRAMS;
+    FloatMode callers = float_mode_enter();
+    for (uint64_t seed = 1; seed <= count; seed++)
+        check_program(seed);
+    float_mode_leave(callers);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(back_ends_agree_with_the_source)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
