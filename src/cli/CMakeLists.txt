@@ -1,0 +1,7 @@
+# The clipspace tool: an ordinary client of libglvnd, which sees none of the driver's headers.
+pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET assimp egl glfw3 libdeflate opengl stb)
+
+file(GLOB tool_sources CONFIGURE_DEPENDS *.c)
+add_executable(clipspace_tool ${tool_sources})
+set_target_properties(clipspace_tool PROPERTIES OUTPUT_NAME clipspace RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(clipspace_tool PRIVATE clipspace_math PkgConfig::TOOL_LIBRARIES)

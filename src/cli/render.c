@@ -1,0 +1,81 @@
+/* clipspace render: draws each frame without a window, and writes it out. */
+#include "canvas.h"
+#include "commands.h"
+#include "output.h"
+#include "scene.h"
+
+#include <unistd.h>
+
+typedef enum Phase { PHASE_LOAD, PHASE_DRIVER, PHASE_SHADERS, PHASE_DRAW, PHASE_WRITE, PHASE_COUNT } Phase;
+
+typedef struct Stopwatch {
+    double last, spent[PHASE_COUNT];
+} Stopwatch;
+
+static void end_phase(Stopwatch *stopwatch, Phase phase)
+{
+    double now = seconds_now();
+    stopwatch->spent[phase] += now - stopwatch->last;
+    stopwatch->last = now;
+}
+
+static void print_timings(const Stopwatch *stopwatch)
+{
+    static const char *const names[PHASE_COUNT] = {"load", "driver", "shaders", "draw", "write"};
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        fprintf(stderr, "%-8s%9.2f ms\n", names[phase], stopwatch->spent[phase] * 1e3);
+}
+
+static void show_progress(int done, int total, double seconds)
+{
+    static const char full[] = "##############################";
+    int width = (int)strlen(full);
+    if (total < 2 || !isatty(STDERR_FILENO))
+        return;
+    fprintf(stderr, "\r[%-*.*s] %d/%d frames, %.0f s left\033[K%s", width, (int)((double)width * done / total), full,
+            done, total, seconds / done * (total - done), done == total ? "\n" : "");
+}
+
+static void render_frames(Scene *scene, Output *output, Stopwatch *stopwatch)
+{
+    Shot shot = scene_shot(scene);
+    Canvas canvas = canvas_create(shot.width, shot.height, scene_samples(scene));
+    Range frames = output->frames;
+    double start = seconds_now();
+    for (shot.frame = frames.first; shot.frame <= frames.last; shot.frame++) {
+        shot.seconds = shot.frame / scene->options->fps;
+        scene_draw(scene, &shot);
+        canvas_read(&canvas);
+        end_phase(stopwatch, PHASE_DRAW);
+        output_write(output, shot.frame, &canvas.picture);
+        end_phase(stopwatch, PHASE_WRITE);
+        show_progress(shot.frame - frames.first + 1, frames.last - frames.first + 1, stopwatch->last - start);
+    }
+    output_finish(output);
+    end_phase(stopwatch, PHASE_WRITE);
+    canvas_free(&canvas);
+}
+
+int command_render(const Options *options)
+{
+    Stopwatch stopwatch = {.last = seconds_now()};
+    Output output = output_plan(options);
+    Scene scene = scene_load(options);
+    end_phase(&stopwatch, PHASE_LOAD);
+    void *display = driver_open(options->driver);
+    end_phase(&stopwatch, PHASE_DRIVER);
+    char *problems = scene_load_shaders(&scene);
+    end_phase(&stopwatch, PHASE_SHADERS);
+
+    int status = problems ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (problems)
+        fputs(problems, stderr);
+    else
+        render_frames(&scene, &output, &stopwatch);
+    if (options->timings)
+        print_timings(&stopwatch);
+    free(problems);
+    scene_free(&scene);
+    driver_close(display);
+    return status;
+}
