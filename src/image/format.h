@@ -42,3 +42,46 @@ static inline bool format_is_integer(const Format *format)
 {
     return format->encoding == ENCODING_UINT || format->encoding == ENCODING_SINT;
 }
+
+static inline bool formats_equal(const Format *a, const Format *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* `count` fields of `bits` each, one after another from red. Missing colours read as 0, and missing alpha as 1. */
+static inline Format format_plain(Encoding encoding, unsigned count, unsigned bits)
+{
+    Format format = {.encoding = (uint8_t)encoding,
+                     .bytes = (uint8_t)(count * bits / 8),
+                     .swizzle = {SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE}};
+    for (unsigned field = 0; field < count; field++) {
+        format.bits[field] = (uint8_t)bits;
+        format.shift[field] = (uint8_t)(field * bits);
+        format.swizzle[field] = (uint8_t)field;
+    }
+    return format;
+}
+
+/* The component (0 is red) that a field is written from, or -1 if none reads it. */
+static inline int format_field_component(const Format *format, unsigned field)
+{
+    for (int component = 0; component < 4; component++)
+        if (format->swizzle[component] == field && format->bits[field])
+            return component;
+    return -1;
+}
+
+/* Whether every field is one whole byte of a single word. */
+static inline bool format_has_byte_fields(const Format *format)
+{
+    for (unsigned field = 0; field < 4; field++)
+        if (format->bits[field] && (format->bits[field] != 8 || format->shift[field] % 8))
+            return false;
+    return format->bytes <= 4;
+}
+
+/* These are filtered, blended and averaged as integers, two fields to a word. */
+static inline bool format_is_linear_bytes(const Format *format)
+{
+    return format->encoding == ENCODING_UNORM && format_has_byte_fields(format);
+}

@@ -46,7 +46,7 @@ typedef struct Image {
 } Image;
 
 Image *image_create(const ImageShape *shape); /* NULL if too large, or memory ran out */
-/* `width` texels of a buffer, from a byte offset. */
+/* `width` texels of a buffer, or as many as fit, from a byte offset. */
 Image *image_view_buffer(Storage *storage, Format format, uint32_t offset, uint32_t width);
 Image *image_retain(Image *image);
 void image_release(Image *image); /* accepts NULL */

@@ -35,11 +35,36 @@ typedef struct TextureBinding {
 
 /* Plain bytes, with whatever cannot matter set to 0. */
 typedef struct SamplerKey {
-    Format format;
+    Format format; /* no format for an incomplete texture */
+    uint8_t swizzle[4];
+    uint8_t wrap[3];
+    bool power_of_two[3]; /* of an axis that repeats */
+    uint8_t magnify, minify, mipmap;
+    bool compares;
+    uint8_t compare;
+    bool seamless, anisotropic;
+    bool has_levels;  /* more than one */
+    bool adjusts_lod; /* by a bias or clamps */
 } SamplerKey;
 
+/* Positions within a texel, and between levels, are integers with this many bits of fraction. */
+enum { FRACTION_BITS = 8, FRACTION_ONE = 1 << FRACTION_BITS };
+
+typedef struct SamplerLevel {
+    uint32_t offset, row_stride; /* the offset is from the base level */
+    uint32_t last[3];            /* the size on each axis, less one */
+    uint32_t layer_stride, sample_stride, last_sample;
+} SamplerLevel;
+
 typedef struct SamplerData {
-    const uint8_t *texels;
+    const uint8_t *texels; /* of the base level */
+    uint32_t last_level;
+    int32_t lod_bias, min_lod, max_lod; /* with FRACTION_BITS */
+    float max_anisotropy;
+    uint32_t border[4];
+    uint32_t padding;
+    /* From the base level. The last is repeated once, so that a level always has a next. */
+    SamplerLevel level[MAX_IMAGE_LEVELS + 1];
 } SamplerData;
 
 /* Sets every byte of both. */
