@@ -12,12 +12,17 @@ typedef struct Pixels {
 } Pixels;
 
 typedef enum ConvertFlags {
-    CONVERT_CLAMP = 1,          /* to [0, 1] on the way, also into float formats */
-    CONVERT_KEEP_OTHER_BITS = 2 /* leave the destination's bits outside its fields, as for packed depth and stencil */
+    CONVERT_CLAMP = 1,           /* to [0, 1] on the way, also into float formats */
+    CONVERT_KEEP_OTHER_BITS = 2, /* leave the destination's bits outside its fields, as for packed depth and stencil */
+    CONVERT_SUM_TO_LUMINANCE = 4 /* red becomes the sum of red, green and blue, before any clamp */
 } ConvertFlags;
 
-/* Integer formats convert only to each other, clamping. sRGB is decoded and encoded where a format says so. */
+/* Integer formats convert to each other by clamping, and to and from the rest as plain numbers. sRGB is decoded and
+ * encoded where a format says so. */
 bool pixels_convert(const Pixels *from, const Pixels *to, uint32_t width, uint32_t height, unsigned flags);
+
+/* Reverses the bytes of each `unit` (1, 2 or 4 bytes) among `size` bytes, at any alignment. */
+void swap_bytes(void *bytes, size_t size, unsigned unit);
 
 /* An image slice, and how to read or write it: its own format, or another of the same size. */
 typedef struct ImageView {
