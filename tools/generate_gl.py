@@ -58,7 +58,7 @@ def enums_header(registry: Registry) -> Iterator[str]:
 
 def calls_header(registry: Registry) -> Iterator[str]:
     yield '#pragma once\n#include "gl/types.h"'
-    yield "typedef enum Call {\n    CALL_NONE,\n    CALL_UNKNOWN,"
+    yield "typedef enum Call {\n    CALL_NONE,\n    CALL_WINDOW_SYSTEM,\n    CALL_UNKNOWN,"
     yield from (f"    CALL_{call.name[2:]}," for call in registry.calls)
     yield "    CALL_COUNT\n} Call;"
     for call in registry.calls:
@@ -119,7 +119,8 @@ def entry_points(registry: Registry, notes: Annotations, defined: set[str]) -> I
     bodies = [implementation(call, notes, defined) for call in registry.calls]
     for call, body in zip(registry.calls, bodies):
         yield from entry_point(call, body)
-    yield 'const CallInfo call_infos[CALL_COUNT] = {\n    {"the window system", API_ANY},\n    {"an extension", 0},'
+    yield 'const CallInfo call_infos[CALL_COUNT] = {'
+    yield '    {"a callback", 0},\n    {"the window system", API_ANY},\n    {"an extension", 0},'
     yield from (f'    {{"{call.name}", {call.apis if body else 0}}},' for call, body in zip(registry.calls, bodies))
     yield "};"
     yield from lookup(registry)

@@ -9,6 +9,7 @@ typedef struct Buffer {
     Object object;
     Storage *storage; /* NULL while the size is 0 */
     GLsizeiptr size;
+    size_t defined; /* the bytes from here on have never been written */
     GLenum usage;
     unsigned dirties; /* the Dirty bits to set when the storage is replaced, mapped or unmapped */
     bool mapped;
@@ -42,4 +43,8 @@ uint8_t *buffer_bytes_to_write(Context *ctx, Buffer *buffer, size_t offset, size
 /* The part of the range that lies inside its buffer. */
 StorageRange buffer_range_storage(const BufferRange *range);
 
+/* NULL after an error. */
+Buffer *buffer_require_bound(Context *ctx, GLenum target);
+void buffer_unmap(Context *ctx, Buffer *buffer);
+void buffer_get_parameter(Context *ctx, GLenum target, GLenum name, GLenum type, void *value);
 void buffers_free(Context *ctx);

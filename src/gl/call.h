@@ -1,14 +1,15 @@
 /* The way into and out of every entry point.
  *
- * A call passes the gate with one test. Whatever is unusual closes the gate, and call_admit() then decides: the
- * thread has no context, the API lacks the call, or the context shares objects and must take its group's lock.
+ * A call passes if the context's `gate` has one of the call's bits, and the context shares nothing. Otherwise
+ * call_admit() decides: the thread has no context, the API lacks the call, or the share group must be locked.
  *
  * Invariant: within a call, no other thread is in a call on the same share group. */
 #pragma once
 
 #include "gl/context.h"
 
-/* Never NULL: a thread with no context has one whose gate is closed. */
+/* Never NULL: a thread with no context has `no_context`, whose gate is closed. */
+extern Context no_context;
 extern _Thread_local Context *thread_context __attribute__((tls_model("initial-exec")));
 
 typedef struct CallInfo {
@@ -25,7 +26,8 @@ ALWAYS_INLINE bool call_begin(Context *ctx, Call call, unsigned apis)
 {
     atomic_store_explicit(&ctx->call, call, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst); /* share_group_join() supplies the other half of this fence */
-    return LIKELY(atomic_load_explicit(&ctx->gate, memory_order_relaxed) & apis) || call_admit(ctx, call);
+    return LIKELY(ctx->gate & apis && !atomic_load_explicit(&ctx->shares, memory_order_relaxed)) ||
+           call_admit(ctx, call);
 }
 
 ALWAYS_INLINE void call_end(Context *ctx)
@@ -34,6 +36,10 @@ ALWAYS_INLINE void call_end(Context *ctx)
     if (UNLIKELY(ctx->lock_depth))
         call_unlock(ctx);
 }
+
+bool share_group_create(Context *ctx); /* false if memory ran out */
+void share_group_join(Context *ctx, Context *other);
+void share_group_leave(Context *ctx);
 
 /* The whole of a call that we lack. */
 intptr_t call_missing(Call call);

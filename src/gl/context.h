@@ -5,15 +5,23 @@
  * extensions, are listed in entry_points.txt. */
 #pragma once
 
+#include <pthread.h>
+
 #include "gl/api.h"
 #include "gl/buffer.h"
+#include "gl/debug.h"
+#include "gl/draw.h"
+#include "gl/feedback.h"
 #include "gl/fixed_state.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/generated/calls.h"
 #include "gl/limits.h"
 #include "gl/object.h"
+#include "gl/program.h"
+#include "gl/query.h"
 #include "gl/state.h"
 #include "gl/texture/texture.h"
+#include "gl/vertex_array.h"
 
 /* Which parts of the derived draw state are stale. */
 typedef enum Dirty {
@@ -34,21 +42,30 @@ typedef struct ShareGroup {
     NameTable buffers, textures, samplers, renderbuffers;
     NameTable programs; /* and shaders */
     NameTable syncs, lists;
+    pthread_mutex_t lock;
+    unsigned members;
+    const Context *last_caller;
 } ShareGroup;
 
 struct Context {
-    _Atomic uint32_t gate; /* see gl/call.h */
+    /* For gl/call.h. */
+    uint32_t gate, lock_depth;
     _Atomic Call call;
-    uint32_t lock_depth;
+    atomic_bool shares, is_current;
+
     unsigned dirty;
 
     Api api;
     int major, minor;
     GLbitfield flags; /* GL_CONTEXT_FLAGS */
+    GLenum reset_strategy;
     ShareGroup *shared;
     Renderer *renderer;
     Drawable *draw_drawable, *read_drawable; /* or NULL. */
+    SurfaceImages surface_images[2];         /* the two drawables', as `framebuffers` last heard */
+    bool has_had_drawable;
     GLenum error;
+    char *extension_string, version_string[64], renderer_string[32];
 
     BufferBindings buffers;
     ViewState view;
@@ -61,6 +78,12 @@ struct Context {
     TextureState textures;
     FramebufferState framebuffers;
     PixelStore pixel_store;
+    ArrayState arrays;
+    ProgramState programs;
+    FeedbackState feedback;
+    QueryState queries;
+    DrawPlan plan;
+    DebugState debug;
 };
 
 static inline bool is_es(const Context *ctx)
@@ -86,5 +109,17 @@ void context_error(Context *ctx, GLenum error, const char *format, ...) PRINTF_L
 #define REQUIRE_MEMORY(ctx, condition) REQUIRE(ctx, condition, GL_OUT_OF_MEMORY, "memory ran out")
 #define REQUIRE_MEMORY_OR(result, ctx, condition) REQUIRE_OR(result, ctx, condition, GL_OUT_OF_MEMORY, "memory ran out")
 
-/* False while conditional rendering says to skip draws, clears and blits. */
-bool condition_allows_rendering(Context *ctx);
+/* Stores state, and sets dirty bits only if it was different. */
+static inline void state_update(Context *ctx, void *field, const void *value, size_t size, unsigned dirty)
+{
+    if (memcmp(field, value, size) != 0) {
+        memcpy(field, value, size);
+        ctx->dirty |= dirty;
+    }
+}
+
+#define STATE_SET(ctx, field, value, dirty)                                                                            \
+    state_update(ctx, &(field), &(__typeof__(field)){value}, sizeof(field), dirty)
+
+/* Asks the window system whether the drawables have been resized. */
+void context_refresh_drawables(Context *ctx);

@@ -64,6 +64,18 @@ typedef struct Hints {
 } Hints;
 
 void fixed_state_init(Context *ctx);
+void point_parameter(Context *ctx, GLenum name, GLenum type, const void *values);
+
+void derive_raster_state(const Context *ctx, const Target *target, RasterState *raster);
+void derive_fragment_state(const Context *ctx, const Target *target, FragmentState *fragment,
+                           FragmentConstants *constants);
+
+/* A bit for each Face that GL_FRONT, GL_BACK or GL_FRONT_AND_BACK names, or 0 after an error. */
+unsigned require_faces(Context *ctx, GLenum face);
+
+/* Whether a setting of glClampColor clamps colours on their way to the target. */
+bool clamp_applies(GLenum setting, const Target *target);
+bool blends_two_sources(const Context *ctx, unsigned index);
 
 /* The scissor box if the test is on, and otherwise a rectangle that holds any framebuffer. */
 Rect scissor_rect(const Context *ctx);

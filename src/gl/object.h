@@ -54,7 +54,7 @@ typedef struct NameTable {
         GLuint name; /* 0 for an empty slot */
         Object *object;
     } * slots;
-    uint32_t capacity, count;
+    uint32_t capacity, count, longest_search;
     GLuint last_given;
 } NameTable;
 
@@ -79,6 +79,7 @@ GLuint names_reserve(NameTable *table, GLuint count);
 
 /* Creates an object under a name that has none. The table holds its one reference. NULL if memory ran out. */
 void *names_create(NameTable *table, GLuint name, size_t size, void (*destroy)(Object *));
+void *names_create_next(NameTable *table, size_t size, void (*destroy)(Object *)); /* under a new name */
 
 /* Frees the name, if it is in use, and drops the table's reference. */
 void names_remove(NameTable *table, GLuint name);

@@ -40,7 +40,7 @@ typedef void *StateLocator(Context *ctx, GLenum name, GLuint index, StateValues 
 typedef struct StateRow {
     GLenum name;
     uint8_t type, count;
-    uint8_t apis;      /* two rows may share a name if they share no API */
+    uint8_t apis;      /* two rows may share a name if they share no API, or one is `indexed_only` */
     uint32_t offset;   /* AT(field) */
     GLbitfield groups; /* glPushAttrib's */
     uint16_t dirty;    /* the Dirty bits that changing it sets */
@@ -70,9 +70,13 @@ extern const StateTable *const state_tables[];
 const StateRow *state_find(const Context *ctx, GLenum name);
 size_t state_type_size(StateType type);
 
+/* Where a row's values are; `scratch->count` says how many. NULL after an error. */
+void *state_locate(Context *ctx, const StateRow *row, GLuint index, StateValues *scratch);
+
 /* Converts values as glGet* does. `to_type` is GL_BOOL, GL_INT, GL_UNSIGNED_INT, GL_INT64_ARB, GL_FLOAT or
  * GL_DOUBLE. Also for the queries of objects, such as glGetTexParameter*. */
 void state_convert(StateType from_type, const void *from, unsigned count, GLenum to_type, void *to);
+void state_return(GLint64 value, GLenum to_type, void *to); /* the same for one integer */
 
 void state_get(Context *ctx, GLenum name, GLenum type, void *values);
 void state_get_indexed(Context *ctx, GLenum name, GLuint index, GLenum type, void *values);

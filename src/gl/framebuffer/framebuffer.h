@@ -1,7 +1,7 @@
 /* Framebuffers and renderbuffers, as the rest of the GL layer sees them. */
 #pragma once
 
-#include "gl/types.h"
+#include "gl/object.h"
 #include "render/render.h"
 
 typedef struct Framebuffer Framebuffer;
@@ -14,6 +14,7 @@ typedef struct SurfaceImages {
 } SurfaceImages;
 
 typedef struct FramebufferState {
+    NameTable names;
     Framebuffer *draw, *read;                 /* never NULL */
     Framebuffer *default_draw, *default_read; /* the surfaces */
     Renderbuffer *renderbuffer;               /* or NULL */
