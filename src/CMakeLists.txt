@@ -28,3 +28,4 @@ if(simd_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_subdirectory(gl)
+add_subdirectory(winsys)
