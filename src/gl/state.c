@@ -5,12 +5,22 @@
 
 extern const StateTable version_state_table, limits_state_table, debug_state_table, fixed_state_table,
     buffer_state_table, array_state_table, program_state_table, feedback_state_table, query_state_table,
-    texture_state_table, framebuffer_state_table;
+    texture_state_table, pixel_store_state_table, framebuffer_state_table;
 
 const StateTable *const state_tables[] = {
-    &version_state_table, &limits_state_table,  &debug_state_table,       &fixed_state_table,
-    &buffer_state_table,  &array_state_table,   &program_state_table,     &feedback_state_table,
-    &query_state_table,   &texture_state_table, &framebuffer_state_table, NULL,
+    &version_state_table,
+    &limits_state_table,
+    &debug_state_table,
+    &fixed_state_table,
+    &buffer_state_table,
+    &array_state_table,
+    &program_state_table,
+    &feedback_state_table,
+    &query_state_table,
+    &texture_state_table,
+    &pixel_store_state_table,
+    &framebuffer_state_table,
+    NULL,
 };
 
 /* Every row, hashed by name. */

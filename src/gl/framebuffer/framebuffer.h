@@ -21,8 +21,9 @@ typedef struct FramebufferState {
     bool srgb;                                /* GL_FRAMEBUFFER_SRGB */
     bool front_drawn;                         /* set when the front buffer becomes a target; whoever shows it resets */
     GLenum clamp_read_color;
-    float clear_color[4], clear_depth;
+    float clear_color[4], clear_depth; /* glClearColorI*EXT put integers' bits in the colour */
     GLint clear_stencil;
+    Target target; /* the last one given to draws; its images are retained */
 } FramebufferState;
 
 /* Sets up `framebuffers` in a zeroed context whose API is known. False if memory ran out. */
@@ -34,7 +35,8 @@ void framebuffers_free(Context *ctx); /* also after a failed framebuffers_init *
 void framebuffers_set_surfaces(Context *ctx, const SurfaceImages *draw, const SurfaceImages *read);
 
 /* Where draws go: color[i] is draw buffer i. If the framebuffer is incomplete, this raises
- * GL_INVALID_FRAMEBUFFER_OPERATION and returns NULL. The answer is cached, and its images are retained until the
- * next call of any framebuffer function, so call it for each draw, or after each change that marks the context's
- * framebuffer dirty. */
+ * GL_INVALID_FRAMEBUFFER_OPERATION and returns NULL. The answer and its images last until the next call. */
 const Target *framebuffer_draw_target(Context *ctx);
+
+/* Takes a texture or renderbuffer that is being deleted out of the bound framebuffers. */
+void framebuffers_detach(Context *ctx, const Object *object);

@@ -28,8 +28,15 @@ typedef struct PixelLayout {
     bool swap_bytes, lsb_first;
 } PixelLayout;
 
+/* Changes pixels in place. Each is four words: floats, with a depth in the first, or a stencil index and padding.
+ * `aspect` is one of glClear's bits. */
+typedef void PixelTransfer(Context *ctx, GLbitfield aspect, void *pixels, size_t count);
+
 typedef struct PixelStore {
     PixelLayout pack, unpack;
+    /* The scale, bias and maps of glPixelTransfer, which uploads, copies and glReadPixels apply to these aspects. */
+    PixelTransfer *transfer;
+    GLbitfield transferred_aspects;
 } PixelStore;
 
 /* Sets up `textures` and `pixel_store` in a zeroed context whose API is known. False if memory ran out. */
