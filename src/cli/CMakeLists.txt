@@ -1,5 +1,5 @@
 # The clipspace tool: an ordinary client of libglvnd, which sees none of the driver's headers.
-pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET assimp egl glfw3 libdeflate opengl stb)
+pkg_check_modules(TOOL_LIBRARIES REQUIRED IMPORTED_TARGET assimp egl glfw3 libisal opengl stb)
 
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c)
 add_executable(clipspace_tool ${tool_sources})

@@ -151,22 +151,13 @@ static void copy_faces(Mesh *mesh, const struct aiMesh *source)
     }
 }
 
-/* Exporters that know no normals write zeros. */
-static bool has_normals(const struct aiMesh *source)
-{
-    for (unsigned i = 0; source->mNormals && i < source->mNumVertices; i++)
-        if (fabsf(source->mNormals[i].x) + fabsf(source->mNormals[i].y) + fabsf(source->mNormals[i].z) > 0)
-            return true;
-    return false;
-}
-
 static Mesh copy_mesh(const Import *import, const struct aiMesh *source)
 {
     Mesh mesh = {.vertex_count = source->mVertices ? source->mNumVertices : 0};
     if (mesh.vertex_count == 0)
         return mesh;
     copy_array(&mesh, ARRAY_POSITION, source->mVertices, 3);
-    copy_array(&mesh, ARRAY_NORMAL, has_normals(source) ? source->mNormals : NULL, 3);
+    copy_array(&mesh, ARRAY_NORMAL, source->mNormals, 3);
     copy_array(&mesh, ARRAY_COLOR, source->mColors[0], 4);
     copy_array(&mesh, ARRAY_UV, source->mTextureCoords[import_material(import, source, &mesh)], 3);
     copy_faces(&mesh, source);

@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include "bare.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -73,7 +75,20 @@ static void load_file(Model *model, const Options *options)
     }
     if (options->subdivisions)
         fail_usage("--subdivisions applies only to the built-in shapes, not to '%s'", options->model);
-    import_model(model, options->model);
+    if (!bare_read(model, options->model))
+        import_model(model, options->model);
+}
+
+/* Exporters that know no normals may write zeros. */
+static void complete_normals(Mesh *mesh)
+{
+    for (size_t i = 0; mesh->arrays[ARRAY_NORMAL] && i < 3 * mesh->vertex_count; i++)
+        if (fabsf(mesh->arrays[ARRAY_NORMAL][i]) > 0)
+            return;
+    free(mesh->arrays[ARRAY_NORMAL]);
+    mesh->arrays[ARRAY_NORMAL] = NULL;
+    if (mesh->indices[PRIMITIVE_TRIANGLE].count)
+        mesh_make_normals(mesh);
 }
 
 Model model_load(const Options *options)
@@ -86,8 +101,7 @@ Model model_load(const Options *options)
     if (!measure(&model))
         fail("the model '%s' holds nothing to draw", options->model);
     for (Mesh *mesh = model.meshes; mesh < model.meshes + model.mesh_count; mesh++)
-        if (!mesh->arrays[ARRAY_NORMAL] && mesh->indices[PRIMITIVE_TRIANGLE].count)
-            mesh_make_normals(mesh);
+        complete_normals(mesh);
     return model;
 }
 

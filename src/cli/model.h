@@ -76,6 +76,8 @@ Material material_plain(const Mesh *mesh);
 bool mesh_is_cloud(const Mesh *mesh);
 void mesh_free(Mesh *mesh);
 
+/* Of unit length, or zero if the triangle has no area. */
+void mesh_face_normal(vec3 normal, const Mesh *mesh, const uint32_t *corners);
 /* Smooth across gentle edges and sharp across creases. May add vertices. */
 void mesh_make_normals(Mesh *mesh);
 /* Texture coordinates projected on the mesh along its thinnest axis, for the caller to free. */

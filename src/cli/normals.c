@@ -7,7 +7,7 @@
 
 #define NONE UINT32_MAX
 
-enum { MOST_PATCHES_AT_A_PLACE = 16 };
+enum { MOST_PATCHES_AT_A_PLACE = 16, LOOK_AHEAD = 16 };
 static const float crease_cosine = 0.64F; /* 50 degrees */
 
 typedef struct Patch {
@@ -47,6 +47,8 @@ static uint32_t *find_places(const Mesh *mesh)
     uint32_t *table = memset(resize(NULL, capacity, sizeof *table), 0xff, capacity * sizeof *table);
     uint32_t *places = resize(NULL, mesh->vertex_count, sizeof *places);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        if (vertex + LOOK_AHEAD < mesh->vertex_count)
+            __builtin_prefetch(&table[hash_position(positions[vertex + LOOK_AHEAD]) & (capacity - 1)]);
         places[vertex] = vertex;
         if (!same_position(positions[vertex], positions[vertex]))
             continue; /* NaN */
@@ -61,14 +63,18 @@ static uint32_t *find_places(const Mesh *mesh)
     return places;
 }
 
-static void face_normal(vec3 normal, const Mesh *mesh, const uint32_t *corners)
+void mesh_face_normal(vec3 normal, const Mesh *mesh, const uint32_t *corners)
 {
+    /* In double precision, as the square of an area easily leaves the range of a float. */
     const vec3 *positions = (const vec3 *)mesh->arrays[ARRAY_POSITION];
-    vec3 first, second;
-    vec3_sub(first, positions[corners[1]], positions[corners[0]]);
-    vec3_sub(second, positions[corners[2]], positions[corners[0]]);
-    vec3_cross(normal, first, second);
-    vec3_normalize(normal, normal);
+    const float *a = positions[corners[0]], *b = positions[corners[1]], *c = positions[corners[2]];
+    double u[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]}, v[3] = {c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+    double x = u[1] * v[2] - u[2] * v[1], y = u[2] * v[0] - u[0] * v[2], z = u[0] * v[1] - u[1] * v[0];
+    double scale = 1 / sqrt(x * x + y * y + z * z);
+    bool has_area = scale > 0 && isfinite(scale);
+    normal[0] = has_area ? (float)(x * scale) : 0;
+    normal[1] = has_area ? (float)(y * scale) : 0;
+    normal[2] = has_area ? (float)(z * scale) : 0;
 }
 
 /* An empty patch takes any face, and a face with no area joins any patch. */
@@ -139,9 +145,7 @@ void mesh_make_normals(Mesh *mesh)
     Patches patches = {allocate(mesh->vertex_count + corners->count, sizeof(Patch)), mesh->vertex_count};
     for (size_t first = 0; first < corners->count; first += 3) {
         vec3 normal;
-        face_normal(normal, mesh, corners->items + first);
-        if (!isfinite(normal[0] + normal[1] + normal[2]))
-            memset(normal, 0, sizeof normal);
+        mesh_face_normal(normal, mesh, corners->items + first);
         for (size_t i = first; i < first + 3; i++)
             corner_patches[i] = join_patch(&patches, places[corners->items[i]], normal);
     }

@@ -68,7 +68,7 @@ Output output_plan(const Options *options)
 static void write_png(const Output *output, int frame, const Picture *picture)
 {
     size_t size;
-    uint8_t *bytes = picture_encode_png(picture, output->with_alpha, &size);
+    char *bytes = picture_encode_png(picture, output->with_alpha, &size);
     if (strcmp(output->options->output, "-") != 0) {
         char *path = frame_path(output, frame);
         draft_write_file(path, bytes, size);

@@ -19,4 +19,4 @@ bool picture_is_opaque(const Picture *picture);
 void picture_unpremultiply(Picture *picture);
 
 /* The bytes of a PNG file, for the caller to free. */
-uint8_t *picture_encode_png(const Picture *picture, bool with_alpha, size_t *size);
+char *picture_encode_png(const Picture *picture, bool with_alpha, size_t *size);

@@ -59,12 +59,6 @@ void *resize(void *memory, size_t count, size_t size)
     return checked(reallocarray(memory, count ? count : 1, size));
 }
 
-void *grow(void *items, size_t count, size_t size)
-{
-    bool is_full = (count & (count - 1)) == 0; /* the capacity is the next power of two */
-    return is_full ? resize(items, 2 * count, size) : items;
-}
-
 char *format_text(const char *format, ...)
 {
     char *text = NULL;

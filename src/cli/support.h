@@ -26,7 +26,12 @@ char *format_text(const char *format, ...) PRINTF_LIKE(1);
 FILE *text_open(char **text, size_t *size);
 
 /* Makes room for item number `count` in an array that only this function has grown. */
-void *grow(void *items, size_t count, size_t size);
+static inline void *grow(void *items, size_t count, size_t size)
+{
+    bool is_full = (count & (count - 1)) == 0; /* the capacity is the next power of two */
+    return is_full ? resize(items, 2 * count, size) : items;
+}
+
 #define APPEND(items, count) ((items) = grow(items, count, sizeof *(items)), &(items)[(count)++])
 
 /* A file's bytes, followed by a zero. Returns null and sets errno if it cannot be read. */
