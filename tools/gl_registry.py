@@ -6,10 +6,9 @@ import xml.etree.ElementTree as ElementTree
 from dataclasses import dataclass, field
 from pathlib import Path
 
-COMPAT, CORE, ES2, ES3 = 1, 2, 4, 8
-DESKTOP, ES = COMPAT | CORE, ES2 | ES3
-APIS = {"COMPAT": COMPAT, "CORE": CORE, "ES2": ES2, "ES3": ES3,
-        "DESKTOP": DESKTOP, "ES": ES, "GL3": DESKTOP | ES3, "ANY": DESKTOP | ES}
+COMPAT, CORE, ES = 1, 2, 4
+DESKTOP = COMPAT | CORE
+APIS = {"COMPAT": COMPAT, "CORE": CORE, "ES": ES, "DESKTOP": DESKTOP, "ANY": DESKTOP | ES}
 
 
 @dataclass
@@ -92,7 +91,7 @@ def version_apis(feature: ElementTree.Element) -> int:
     version = float(feature.get("number", ""))
     if feature.get("api") == "gl":
         return DESKTOP if version <= 3.3 else 0
-    return {2.0: ES, 3.0: ES3}.get(version, 0)
+    return ES if version <= 3.0 else 0
 
 
 def availability(root: ElementTree.Element, notes: Annotations) -> dict[str, int]:

@@ -41,7 +41,7 @@ static bool choose_api(Context *ctx, const ContextRequest *request, Refusal *ref
         if ((major != 2 && major != 3) || minor != 0)
             return refuse(refusal, REFUSED_VERSION, "OpenGL ES %d.%d was asked for, and Clipspace has 2.0 and 3.0",
                           major, minor);
-        ctx->api = API_ES3;
+        ctx->api = API_ES;
     } else {
         if (!is_desktop_version(major, minor))
             return refuse(refusal, REFUSED_VERSION, "there is no OpenGL %d.%d", major, minor);

@@ -1,4 +1,4 @@
-/* GL's types and numbers, and the four APIs that a context can speak. */
+/* GL's types and numbers, and the three APIs that a context can speak. */
 #pragma once
 
 #include "base/util.h"
@@ -24,15 +24,12 @@ typedef void (*GLDEBUGPROC)(GLenum source, GLenum type, GLuint id, GLenum severi
 
 typedef struct Context Context;
 
-/* A context has one of the first four; tables and checks use sets of them. */
+/* A context has one of the first three; tables and checks use sets of them. */
 typedef enum Api {
     API_COMPAT = 1,
     API_CORE = 2,
-    API_ES2 = 4,
-    API_ES3 = 8,
+    API_ES = 4, /* 3.0, which also answers requests for 2.0 */
     API_DESKTOP = API_COMPAT | API_CORE,
-    API_ES = API_ES2 | API_ES3,
-    API_GL3 = API_DESKTOP | API_ES3, /* all but ES 2.0 */
     API_ANY = API_DESKTOP | API_ES
 } Api;
 
