@@ -1,15 +1,17 @@
 #include "bare.h"
 
+#include <errno.h>
+
 /* Binary STL: 80 bytes of title, a count, and that many facets. A facet is a normal, three corners and two bytes that
  * some programs use for a colour. */
-static bool read_stl(Mesh *mesh, Cursor cursor)
+static bool read_stl(Mesh *mesh, Cursor *cursor)
 {
     enum { TITLE = 80, HEADER = 84, FACET = 50, HAS_COLOR = 0x80 };
-    size_t size = (size_t)(cursor.end - cursor.at);
+    size_t size = (size_t)(cursor->end - cursor->at);
     uint32_t count;
     if (size < HEADER)
         return false;
-    memcpy(&count, cursor.at + TITLE, sizeof count);
+    memcpy(&count, cursor->at + TITLE, sizeof count);
     if (size != HEADER + (size_t)count * FACET || count > INT32_MAX / 3)
         return false;
 
@@ -17,7 +19,7 @@ static bool read_stl(Mesh *mesh, Cursor cursor)
     float *positions = mesh->arrays[ARRAY_POSITION] = resize(NULL, mesh->vertex_count, sizeof(vec3));
     float *normals = mesh->arrays[ARRAY_NORMAL] = resize(NULL, mesh->vertex_count, sizeof(vec3));
     uint32_t first = 0;
-    for (const char *facet = cursor.at + HEADER; facet < cursor.end; facet += FACET, first += 3) {
+    for (const char *facet = cursor->at + HEADER; facet < cursor->end; facet += FACET, first += 3) {
         if (facet[FACET - 1] & HAS_COLOR)
             return false;
         memcpy(positions + 3 * (size_t)first, facet + sizeof(vec3), 3 * sizeof(vec3));
@@ -51,15 +53,20 @@ bool bare_read(Model *model, const char *path)
 {
     static const struct {
         const char *extension;
-        bool (*read)(Mesh *mesh, Cursor cursor);
+        bool (*read)(Mesh *mesh, Cursor *cursor);
     } readers[] = {{"obj", bare_read_obj}, {"ply", bare_read_ply}, {"stl", read_stl}};
     for (size_t i = 0; i < COUNT(readers); i++) {
         if (!has_extension(path, readers[i].extension))
             continue;
         size_t size;
         char *bytes = read_text_file(path, &size);
+        if (!bytes)
+            fail("cannot read the model '%s': %s", path, strerror(errno));
         Mesh mesh = {0};
-        bool was_read = bytes && readers[i].read(&mesh, (Cursor){bytes, bytes + size}) && mesh.vertex_count > 0;
+        Cursor cursor = {.at = bytes, .end = bytes + size};
+        bool was_read = readers[i].read(&mesh, &cursor) && mesh.vertex_count > 0;
+        if (cursor.ran_out)
+            fail("cannot read the model '%s': it holds less than its header promises", path);
         free(bytes);
         if (was_read)
             model_set_mesh(model, mesh);

@@ -1,7 +1,8 @@
 /* Direct readers for bare geometry: OBJ, PLY and STL files that hold one mesh and no material.
  *
  * Scans and prints, the largest models, are like that, and Assimp takes several times as long over one as drawing it
- * does. These readers report no errors. They decline whatever is unusual or wrong, and Assimp then has its say. */
+ * does. These readers decline whatever is unusual or wrong, and Assimp then has its say. The one error
+ * that they report is a file cut short, for which Assimp would make up the rest. */
 #pragma once
 
 #include "model.h"
@@ -12,11 +13,12 @@ bool bare_read(Model *model, const char *path);
 /* The bytes of a file, which are followed by a zero. */
 typedef struct Cursor {
     const char *at, *end;
+    bool ran_out;
 } Cursor;
 
 /* Each may leave part of a mesh behind when it declines. */
-bool bare_read_obj(Mesh *mesh, Cursor cursor);
-bool bare_read_ply(Mesh *mesh, Cursor cursor);
+bool bare_read_obj(Mesh *mesh, Cursor *cursor);
+bool bare_read_ply(Mesh *mesh, Cursor *cursor);
 
 /* Adds a triangle, or a quad split by a diagonal that lies inside it. The positions must be in place. */
 void bare_add_face(Mesh *mesh, const uint32_t corners[4], int count);

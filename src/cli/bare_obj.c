@@ -167,12 +167,12 @@ static bool make_cloud(Obj *obj)
     return true;
 }
 
-bool bare_read_obj(Mesh *mesh, Cursor cursor)
+bool bare_read_obj(Mesh *mesh, Cursor *cursor)
 {
     Obj obj = {.mesh = mesh};
     bool is_bare = true;
-    while (is_bare && cursor.at < cursor.end)
-        is_bare = read_statement(&obj, &cursor) && skip_line(&cursor);
+    while (is_bare && cursor->at < cursor->end)
+        is_bare = read_statement(&obj, cursor) && skip_line(cursor);
     if (is_bare && mesh->vertex_count == 0)
         is_bare = make_cloud(&obj);
     for (int array = 0; array < ARRAY_COUNT; array++)

@@ -11,12 +11,15 @@ static void set_text(Source *source, char *text)
     source->outline = outline_read(text);
 }
 
-static void unify_line_ends(char *text)
+/* Every kind of line end becomes \n, and the no-break spaces of code copied from a web page become spaces. */
+static void unify_blanks(char *text)
 {
     char *out = text;
-    for (const char *in = text; *in; in++)
-        if (in[0] != '\r' || in[1] != '\n')
-            *out++ = (char)(*in == '\r' ? '\n' : *in);
+    for (const char *in = text; *in; in++) {
+        bool is_no_break = strncmp(in, "\xc2\xa0", 2) == 0;
+        *out++ = (char)(is_no_break ? ' ' : *in == '\r' ? '\n' : *in);
+        in += is_no_break || strncmp(in, "\r\n", 2) == 0;
+    }
     *out = 0;
 }
 
@@ -30,7 +33,7 @@ static void read_source(Source *source, Stage stage, FILE *errors)
         free(text);
         return;
     }
-    unify_line_ends(text);
+    unify_blanks(text);
     set_text(source, text);
     if (!outline_mentions(&source->outline, "main mainImage"))
         fprintf(errors, "%s: error: the %s shader has no main function\n", source->path, stage_names[stage]);

@@ -177,7 +177,7 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     size_t length = strlen(suggestion->typed), shared = least(length, strlen(candidate));
     size_t allowed = 1 + length / 5, distance = edit_distance(suggestion->typed, candidate);
     if (shared >= 4 && strncasecmp(suggestion->typed, candidate, shared) == 0)
-        distance = least(distance, allowed); /* an abbreviation, or a word spelt out */
+        distance = least(distance, 1); /* an abbreviation, or a word spelt out */
     if (distance <= allowed && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = candidate;
         suggestion->distance = distance;
