@@ -40,33 +40,36 @@ bool begin_frame(GLFWwindow *window, float *aspect)
     return !glfwWindowShouldClose(window) && glfwGetKey(window, GLFW_KEY_ESCAPE) != GLFW_PRESS;
 }
 
-/* A shader that fails to compile raises no error and draws nothing. Always ask. */
+static void give_up_with_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object)
+{
+    char log[1024];
+    get_log(object, sizeof log, NULL, log);
+    give_up(log);
+}
+
+/* A shader that fails to compile raises no error, and draws nothing. Always ask. */
 static void attach_shader(GLuint program, GLenum stage, const char *text)
 {
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, NULL);
     glCompileShader(shader);
     GLint compiled;
-    char log[1024];
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
     if (!compiled)
-        give_up(log);
+        give_up_with_log(glGetShaderInfoLog, shader);
     glAttachShader(program, shader);
 }
 
 GLuint use_shaders(const char *vertex_shader, const char *fragment_shader)
 {
+    GLint linked;
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, vertex_shader);
     attach_shader(program, GL_FRAGMENT_SHADER, fragment_shader);
     glLinkProgram(program);
-    GLint linked;
-    char log[1024];
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
     if (!linked)
-        give_up(log);
+        give_up_with_log(glGetProgramInfoLog, program);
     glUseProgram(program);
     return program;
 }

@@ -224,7 +224,8 @@ static void connect_uniform(const Wiring *wiring, const Uniform *uniform)
 /* A setting for an input that the compiler dropped as unused is no mistake. One for a name that is nowhere is. */
 static void report_stray_settings(const Wiring *wiring, const Settings *settings, const char *option)
 {
-    for (const Setting *setting = settings->items; setting < settings->items + settings->count; setting++) {
+    for (size_t index = 0; index < settings->count; index++) {
+        const Setting *setting = &settings->items[index];
         char *word = format_text("%.*s", (int)strcspn(setting->name, "[."), setting->name);
         bool is_known = !*word || setting_overrides_facts(setting) || program_mentions(wiring->program, word);
         Suggestion suggestion = {.typed = setting->name};

@@ -96,9 +96,11 @@ Model model_load(const Options *options)
     if (!options->model && (!options->shaders[STAGE_FRAGMENT] || options->shaders[STAGE_VERTEX]))
         fail_usage("name a model: a file, or triangle, quad, plane, cube or sphere");
     Model model = {0};
-    if (!shape_make(&model, options->model ? options->model : "quad", options->subdivisions))
+    if (!options->model)
+        shape_make(&model, "quad", options->subdivisions);
+    else if (!shape_make(&model, options->model, options->subdivisions))
         load_file(&model, options);
-    if (!measure(&model))
+    if (!model.part_count || !measure(&model))
         fail("the model '%s' holds nothing to draw", options->model);
     for (Mesh *mesh = model.meshes; mesh < model.meshes + model.mesh_count; mesh++)
         complete_normals(mesh);
