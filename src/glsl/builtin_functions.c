@@ -71,13 +71,13 @@ static const Builtin builtins[] = {
     {"mod", "FFF FFf", EVERYWHERE, 0, .binary = formula_mod},
     {"modf", "FFF", SINCE_130, WRITES_LAST | NOT_CONSTANT | SLOW, .whole = formula_modf},
     {"min", "FFF FFf", EVERYWHERE, 0, .binary = ir_fmin},
-    {"min", "III IIi", SINCE_130, 0, .binary = ir_imin},
+    {"min", "III IIi", DESKTOP | ES300, 0, .binary = ir_imin},
     {"min", "UUU UUu", SINCE_130, 0, .binary = ir_umin},
     {"max", "FFF FFf", EVERYWHERE, 0, .binary = ir_fmax},
-    {"max", "III IIi", SINCE_130, 0, .binary = ir_imax},
+    {"max", "III IIi", DESKTOP | ES300, 0, .binary = ir_imax},
     {"max", "UUU UUu", SINCE_130, 0, .binary = ir_umax},
     {"clamp", "FFFF FFff", EVERYWHERE, 0, .ternary = ir_fclamp},
-    {"clamp", "IIII IIii", SINCE_130, 0, .ternary = ir_iclamp},
+    {"clamp", "IIII IIii", DESKTOP | ES300, 0, .ternary = ir_iclamp},
     {"clamp", "UUUU UUuu", SINCE_130, 0, .ternary = formula_unsigned_clamp},
     {"mix", "FFFF FFFf", EVERYWHERE, 0, .ternary = formula_mix},
     {"mix", "FFFB", SINCE_130, 0, .ternary = formula_choose},
@@ -128,8 +128,8 @@ static const Builtin builtins[] = {
     {"noise2", "2F", DESKTOP, NOT_CONSTANT, .whole = formula_noise},
     {"noise3", "3F", DESKTOP, NOT_CONSTANT, .whole = formula_noise},
     {"noise4", "4F", DESKTOP, NOT_CONSTANT, .whole = formula_noise},
-    {"EmitVertex", "v", V150, GEOMETRY_ONLY, .whole = formula_emit_vertex},
-    {"EndPrimitive", "v", V150, GEOMETRY_ONLY, .whole = formula_end_primitive},
+    {"EmitVertex", "v", DESKTOP, GEOMETRY_ONLY, .whole = formula_emit_vertex},
+    {"EndPrimitive", "v", DESKTOP, GEOMETRY_ONLY, .whole = formula_end_primitive},
 };
 
 static bool is_offered(const Compiler *c, const Builtin *builtin)
@@ -219,7 +219,7 @@ Expr *new_builtin_call(Compiler *c, const Overload *overload, const Call *call)
                           call->arguments.items, call->arguments.count);
     expr->op = builtin->op;
     expr->builtin = builtin;
-    expr->is_constant &= !(builtin->flags & NOT_CONSTANT) && has_feature(c, V120 | ES | UNVERSIONED);
+    expr->is_constant &= !(builtin->flags & NOT_CONSTANT) && has_feature(c, V120 | ES | WEBGL_STYLE);
     expr->cost = builtin->flags & SLOW ? COSTLY : (uint8_t)MIN(expr->cost + 2, COSTLY);
     return expr;
 }

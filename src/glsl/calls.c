@@ -10,7 +10,7 @@ static void check_plain_constructor(Compiler *c, const Type *type, const Call *c
                TYPE_TEXT(c, argument->type));
         DEMAND(c, words < type->words, argument->position, "too many arguments for `%s`", type->name);
         if (is_matrix(type) && is_matrix(argument->type)) {
-            demand_feature(c, V120 | ES | UNVERSIONED, argument->position, "matrices made from matrices");
+            demand_feature(c, V120 | ES | WEBGL_STYLE, argument->position, "matrices made from matrices");
             DEMAND(c, count == 1, argument->position, "a matrix made from a matrix takes nothing else");
             return;
         }
@@ -29,6 +29,8 @@ Expr *new_constructor(Compiler *c, const Type *type, Call *call)
     if (is_plain(type)) {
         check_plain_constructor(c, type, call);
     } else {
+        if (is_array(type))
+            demand_feature(c, SINCE_120, call->position, "constructors of arrays");
         if (is_unsized(type))
             type = checked_array_type(c, type->element, count, call->position);
         DEMAND(c, count == type->length, call->position, "`%s` needs %u arguments, not %u", TYPE_TEXT(c, type),
@@ -144,7 +146,7 @@ Expr *new_call(Compiler *c, Name *name, Call *call)
     if (!set.name_exists && !name->functions)
         reject_unknown_function(c, name, call->position);
     /* Before GLSL 1.30, a function hides every built-in of its name. */
-    if (name->functions && !has_feature(c, V130 | ES | UNVERSIONED))
+    if (name->functions && !has_feature(c, V130 | ES | WEBGL_STYLE))
         set.count = 0;
     const Overload *fallback = NULL;
     for (uint32_t i = 0; i < set.count; i++) {

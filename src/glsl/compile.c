@@ -4,6 +4,7 @@
 #include "base/cpu.h"
 #include "base/thread_memory.h"
 #include "glsl/compiler.h"
+#include "glsl/linker.h"
 
 Name *intern_name(Compiler *c, const char *text, size_t length)
 {
@@ -91,6 +92,8 @@ static void compile(Compiler *c, const char *source, size_t length)
             parse_declaration(c);
     if (c->unit->stage == STAGE_FRAGMENT)
         check_fragment_outputs(c);
+    if (has_feature(c, ES300)) /* where recursion is an error of the compile */
+        resolve_functions(c->scratch, &c->unit->log, &(UnitLink){.unit = c->unit}, 1);
     promote_tables(c);
 }
 

@@ -39,7 +39,8 @@ const Type *parse_array_suffix(Compiler *c, const Type *element)
         return array_type(c->arena, element, 0);
     const Expr *size = parse_conditional(c);
     expect_token(c, ']');
-    DEMAND(c, size->kind != EXPR_BINARY || size->op != ',', position, "an array's size cannot be a sequence");
+    DEMAND(c, size->kind != EXPR_BINARY || size->op != ',' || has_feature(c, ES100), position,
+           "an array's size cannot be a sequence");
     return checked_array_type(c, element, constant_integer(c, size, "an array's size"), position);
 }
 
@@ -124,7 +125,7 @@ const Type *parse_type(Compiler *c)
         type = token->kind == TOKEN_TYPE ? token->name->type : token->name->symbol->type;
     }
     if (next_is(c, '['))
-        demand_feature(c, SINCE_120, c->token->position, "array types; put the size after the name");
+        demand_feature(c, V120 | ES, c->token->position, "array types; put the size after the name");
     return parse_array_suffix(c, type);
 }
 
@@ -232,6 +233,8 @@ static void parse_precision(Compiler *c)
     DEMAND(c, type == scalar_type(BASE_FLOAT) || type == scalar_type(BASE_INT) || type->base == BASE_SAMPLER,
            qualifiers.position, "only `float`, `int` and samplers have a default precision");
     set_default_precision(c, type, qualifiers.precision);
+    if (has_feature(c, UNVERSIONED))
+        c->unit->features |= WEBGL_STYLE;
     expect_token(c, ';');
 }
 

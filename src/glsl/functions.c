@@ -28,6 +28,8 @@ static Symbol *parse_parameter(Compiler *c)
     symbol->read_only = qualifiers.is_const;
     symbol->assigned = symbol->mode != MODE_PLAIN;
     symbol->precision = settle_precision(c, type, qualifiers.precision, position);
+    if (symbol->assigned && is_array(type))
+        demand_feature(c, V120 | ES, position, "arrays as output parameters");
     DEMAND(c, !symbol->assigned || !type_contains(type, BASE_SAMPLER), position, "a sampler cannot be an output");
     if (name) {
         check_new_name(c, name);

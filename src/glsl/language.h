@@ -17,8 +17,9 @@ enum {
     V330 = 1 << 5,
     ES100 = 1 << 6,
     ES300 = 1 << 7,
-    LEGACY = 1 << 8,      /* fixed function's built-ins */
-    UNVERSIONED = 1 << 9, /* a desktop shader without #version, which may have been written for WebGL */
+    LEGACY = 1 << 8,       /* fixed function's built-ins */
+    UNVERSIONED = 1 << 9,  /* a desktop shader without #version, which may have been written for WebGL */
+    WEBGL_STYLE = 1 << 25, /* such a shader, from its first precision statement on */
 
     ARB_COMPATIBILITY = 1 << 10,
     ARB_DRAW_INSTANCED = 1 << 11,

@@ -87,7 +87,9 @@ static void check_stages(Linker *linker)
         if (!is_present(stage))
             continue;
         merge_units(stage);
-        resolve_functions(stage);
+        stage->main = resolve_functions(linker->scratch, &linker->log, stage->units.items, stage->units.count);
+        INSIST(linker, stage->main && stage->main->definition, "the %s shader has no main function",
+               stage_text(stage->stage));
         check_builtin_outputs(stage);
         if (producer)
             match_stages(producer, stage);

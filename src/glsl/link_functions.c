@@ -24,18 +24,21 @@ static bool headers_match(const Function *a, const Function *b)
     return same;
 }
 
-static FunctionLink *enter_function(Linker *linker, NameMap *functions, const UnitLink *unit, const Function *function)
+static FunctionLink *enter_function(Arena *arena, Log *log, NameMap *functions, const UnitLink *unit,
+                                    const Function *function)
 {
-    const char *key = function_key(linker->scratch, function);
-    NameEntry *entry = name_map_enter(linker->scratch, functions, key, strlen(key));
+    const char *key = function_key(arena, function);
+    NameEntry *entry = name_map_enter(arena, functions, key, strlen(key));
     if (!entry->value) {
-        entry->value = ARENA_NEW(linker->scratch, FunctionLink);
+        entry->value = ARENA_NEW(arena, FunctionLink);
         ((FunctionLink *)entry->value)->header = function;
     }
     FunctionLink *link = entry->value;
-    INSIST(linker, headers_match(link->header, function), "the declarations of `%s` do not match", function->name);
+    if (!headers_match(link->header, function))
+        log_fatal(log, function->position, "the declarations of `%s` do not match", function->name);
     if (function->defined) {
-        INSIST(linker, !link->definition, "`%s` is defined twice", function->name);
+        if (link->definition)
+            log_fatal(log, function->position, "`%s` is defined twice", function->name);
         link->definition = function;
         link->unit = unit;
     }
@@ -43,15 +46,16 @@ static FunctionLink *enter_function(Linker *linker, NameMap *functions, const Un
 }
 
 /* A walk in depth, with its own stack. */
-static void refuse_recursion(Linker *linker, FunctionLink *root)
+static void refuse_recursion(Arena *arena, Log *log, FunctionLink *root)
 {
     LIST(FunctionLink *) path = {0};
     for (FunctionLink *next = root; next || path.count;) {
         if (next && next->definition && next->state != VISITED) {
-            INSIST(linker, next->state == UNVISITED, "`%s` calls itself, and GLSL has no recursion",
-                   next->definition->name);
+            if (next->state == VISITING)
+                log_fatal(log, next->definition->position, "`%s` calls itself, and GLSL has no recursion",
+                          next->definition->name);
             next->state = VISITING;
-            LIST_PUSH(linker->scratch, path, next);
+            LIST_PUSH(arena, path, next);
         }
         next = NULL;
         FunctionLink *top = path.count ? path.items[path.count - 1] : NULL;
@@ -64,20 +68,16 @@ static void refuse_recursion(Linker *linker, FunctionLink *root)
     }
 }
 
-void resolve_functions(StageLink *stage)
+const FunctionLink *resolve_functions(Arena *arena, Log *log, UnitLink *units, uint32_t count)
 {
-    Linker *linker = stage->linker;
     NameMap functions = {0};
-    UnitLink *units = stage->units.items, *end = units + stage->units.count;
-    for (UnitLink *link = units; link < end; link++) {
-        link->functions = ARENA_ARRAY(linker->scratch, FunctionLink *, link->unit->functions.count);
+    for (UnitLink *link = units; link < units + count; link++) {
+        link->functions = ARENA_ARRAY(arena, FunctionLink *, link->unit->functions.count);
         for (uint32_t i = 0; i < link->unit->functions.count; i++)
-            link->functions[i] = enter_function(linker, &functions, link, link->unit->functions.items[i]);
+            link->functions[i] = enter_function(arena, log, &functions, link, link->unit->functions.items[i]);
     }
-    stage->main = name_map_get(&functions, "main");
-    INSIST(linker, stage->main && stage->main->definition, "the %s shader has no main function",
-           stage_text(stage->stage));
-    for (const UnitLink *link = units; link < end; link++)
+    for (const UnitLink *link = units; link < units + count; link++)
         for (uint32_t i = 0; i < link->unit->functions.count; i++)
-            refuse_recursion(linker, link->functions[i]);
+            refuse_recursion(arena, log, link->functions[i]);
+    return name_map_get(&functions, "main");
 }

@@ -78,6 +78,8 @@ static void match_variable(const StageLink *producer, const StageLink *consumer,
     if (!source)
         return;
     const Symbol *output = &source->symbol;
+    INSIST(linker, !input->used || output->assigned || linker->features & (V130 | ES),
+           "the fragment shader reads `%s`, which the vertex shader never writes", input->name);
     const Type *type = is_per_vertex(consumer, input) ? input->type->element : input->type;
     INSIST(linker, types_match(output->type, type, false), "`%s` is `%s` in the %s shader but `%s` in the %s shader",
            input->name, type_text(linker->scratch, output->type), stage_text(producer->stage),

@@ -126,8 +126,8 @@ void merge_symbol(Linker *linker, Symbol *merged, const Symbol *other);
 /* `consumer` is the stage that `b` is an input of, if `a` is from the stage before; else NULL. */
 void match_interfaces(Linker *linker, const Interface *a, const Interface *b, const StageLink *consumer);
 
-/* link_functions.c */
-void resolve_functions(StageLink *stage);
+/* link_functions.c: fills in the units' `functions`, and returns main or NULL. */
+const FunctionLink *resolve_functions(Arena *arena, Log *log, UnitLink *units, uint32_t count);
 
 /* link_varyings.c */
 void match_stages(const StageLink *producer, const StageLink *consumer);

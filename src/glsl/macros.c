@@ -83,6 +83,7 @@ void define_macro(Preprocessor *p, const Token *tokens)
     if (token->kind == '(' && !token->spaced)
         token = parse_parameters(c, macro, token);
     for (; token->kind != TOKEN_END; token++) {
+        DEMAND(c, token->kind != '#', token->position, "GLSL has no strings, so macros cannot use `#`");
         if (token->kind == TOKEN_PASTE) {
             demand_feature(c, DESKTOP, token->position, "the operator `##`");
             DEMAND(c, macro->body.count && token[1].kind != TOKEN_END, token->position, "`##` needs two operands");

@@ -97,6 +97,9 @@ static void do_error(Preprocessor *p, const Token *directive)
 static void do_pragma(Preprocessor *p, const Token *directive)
 {
     GlslUnit *unit = p->c->unit;
+    bool is_setting = (is_word(&directive[1], "debug") || is_word(&directive[1], "optimize")) &&
+                      directive[2].kind == '(' && (is_word(&directive[3], "on") || is_word(&directive[3], "off"));
+    DEMAND(p->c, !is_setting || !p->braces, directive->position, "this pragma belongs outside functions");
     if (is_word(&directive[1], "STDGL") && is_word(&directive[2], "invariant") && directive[3].kind == '(' &&
         is_word(&directive[4], "all")) {
         DEMAND(p->c, unit->stage != STAGE_FRAGMENT || !has_feature(p->c, ES300), directive->position,
@@ -190,6 +193,7 @@ void preprocess_source(Compiler *c, const char *source, size_t length)
     do {
         token = next_expanded_token(&p);
         p.seen_code = true;
+        p.braces += (token.kind == '{') - (token.kind == '}');
         DEMAND(c, token.kind != TOKEN_STRAY, token.position, "the character `%s` is not part of GLSL",
                token_text(c->scratch, &token));
         if (token.kind == TOKEN_NAME)
@@ -201,6 +205,6 @@ void preprocess_source(Compiler *c, const char *source, size_t length)
         LIST_PUSH(c->scratch, c->tokens, token);
     } while (token.kind != TOKEN_END);
     DEMAND(c, !p.conditionals.count, p.conditionals.items[p.conditionals.count - 1].position, "this has no #endif");
-    DEMAND(c, c->unit->stage != STAGE_GEOMETRY || has_feature(c, V150), c->tokens.items->position,
-           "geometry shaders need #version 150 or later");
+    DEMAND(c, c->unit->stage != STAGE_GEOMETRY || !has_feature(c, ES), c->tokens.items->position,
+           "GLSL ES has no geometry shaders");
 }

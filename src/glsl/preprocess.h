@@ -44,6 +44,7 @@ typedef struct Preprocessor {
     LIST(Conditional) conditionals;
     TokenList line; /* the directive being carried out, ending in TOKEN_END */
     size_t expanded_tokens;
+    int braces;   /* that are open */
     bool in_line; /* a token has been read on this line */
     bool seen_anything, seen_code;
 } Preprocessor;

@@ -67,7 +67,7 @@ static void parse_layout(Compiler *c, Qualifiers *qualifiers)
                 reject_token(c, "an integer");
             c->token++;
         }
-        DEMAND(c, id != ID_PRIMITIVE || !has_layout(qualifiers, id) || qualifiers->values[id] == value, name->position,
+        DEMAND(c, id != ID_PRIMITIVE || !has_layout(qualifiers, id), name->position,
                "a layout names only one kind of primitive");
         qualifiers->layout |= 1U << id;
         qualifiers->values[id] = value;
@@ -143,10 +143,9 @@ Mode storage_mode(Compiler *c, const Qualifiers *qualifiers)
     case TOKEN_UNIFORM: return MODE_UNIFORM;
     case TOKEN_ATTRIBUTE:
         DEMAND(c, stage == STAGE_VERTEX, position, "only a vertex shader has attributes");
+        DEMAND(c, !qualifiers->layout || has_feature(c, V330), position, "a layout needs `in`, not `attribute`");
         return MODE_INPUT;
-    case TOKEN_VARYING:
-        DEMAND(c, stage != STAGE_GEOMETRY, position, "a geometry shader uses `in` and `out`, not `varying`");
-        return stage == STAGE_VERTEX ? MODE_OUTPUT : MODE_INPUT;
+    case TOKEN_VARYING: return stage == STAGE_FRAGMENT ? MODE_INPUT : MODE_OUTPUT;
     case TOKEN_INOUT: REJECT(c, position, "only parameters can be `inout`");
     default:
         demand_feature(c, SINCE_130 | ARB_EXPLICIT_LOCATION | ARB_COORD_CONVENTIONS, position,

@@ -101,7 +101,7 @@ static void parse_loop_body(Compiler *c, Stmt *loop)
     Stmt *outer_loop = c->loop, *outer_breakable = c->breakable;
     c->loop = c->breakable = loop;
     nesting_enter(c, c->token->position);
-    if (loop->tests_last || has_feature(c, UNVERSIONED))
+    if (loop->tests_last || has_feature(c, WEBGL_STYLE))
         loop->body = parse_scoped(c, parse_statement);
     else
         loop->body = next_is(c, '{') ? parse_compound(c) : parse_statement(c);
@@ -287,7 +287,7 @@ Stmt *parse_function_body(Compiler *c)
 {
     c->returns = 0;
     /* Only in ES 1.00 is the body a scope within that of the parameters. */
-    Stmt *body = has_feature(c, ES100 | UNVERSIONED) ? parse_scoped(c, parse_compound) : parse_compound(c);
+    Stmt *body = has_feature(c, ES100 | WEBGL_STYLE) ? parse_scoped(c, parse_compound) : parse_compound(c);
     const Stmt *last = body;
     while (last && last->next)
         last = last->next;

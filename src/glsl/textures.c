@@ -175,13 +175,18 @@ void add_texture_overloads(const Compiler *c, const char *text, const Call *call
     const Type *sampler = name.sampler ? name.sampler : call->arguments.items[0]->type;
     if (sampler->base != BASE_SAMPLER || !applies_to(name.function, sampler))
         return;
+    bool takes_bias = name.function.kind == SAMPLE_IMPLICIT && has_levels(sampler);
+    if (takes_bias && sampler->shadow && sampler->target == TEXTURE_2D_ARRAY) {
+        if (name.function.offsets && has_feature(c, ES))
+            return;
+        takes_bias = false;
+    }
     unsigned coordinates = sampler->shadow ? reference_index(sampler) + 1 : dimensions(sampler) + is_layered(sampler);
     if (name.function.projects)
         coordinates = call->arguments.count > 1 && call->arguments.items[1]->type->rows == 4 ? 4 : coordinates + 1;
     Overload overload = {texture_signature(&name, sampler, coordinates), NULL, name.function};
     set->overloads[set->count++] = overload;
-    if (name.function.kind == SAMPLE_IMPLICIT && c->unit->stage == STAGE_FRAGMENT && has_levels(sampler) &&
-        !(sampler->shadow && sampler->target == TEXTURE_2D_ARRAY)) {
+    if (takes_bias && c->unit->stage == STAGE_FRAGMENT) {
         add_parameter(&overload.signature, BASE_FLOAT, 1); /* the bias */
         set->overloads[set->count++] = overload;
     }

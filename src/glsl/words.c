@@ -54,9 +54,8 @@ static const struct {
                  "dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using "},
     {BEFORE_ES300, " packed "},
     {V130 | ES, " superp "},
-    {V130, " row_major "},
-    {SINCE_130, " common partition active filter image1DShadow image2DShadow image1DArrayShadow "
-                "image2DArrayShadow " IMAGES("") IMAGES("i") IMAGES("u")},
+    {V130, " row_major image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow "},
+    {SINCE_130, " common partition active filter " IMAGES("") IMAGES("i") IMAGES("u")},
     {ES300, " coherent restrict readonly writeonly resource atomic_uint patch sample subroutine "},
 };
 
