@@ -13,7 +13,7 @@ typedef struct Pixels {
 
 typedef enum ConvertFlags {
     CONVERT_CLAMP = 1,           /* to [0, 1] on the way, also into float formats */
-    CONVERT_KEEP_OTHER_BITS = 2, /* leave the destination's bits outside its fields, as for packed depth and stencil */
+    CONVERT_KEEP_OTHER_BITS = 2, /* leave the bits outside the fields of a destination of whole words */
     CONVERT_SUM_TO_LUMINANCE = 4 /* red becomes the sum of red, green and blue, before any clamp */
 } ConvertFlags;
 

@@ -13,17 +13,44 @@ enum {
     BAND_PIXELS = 1 << 16,
 };
 
-void row_store(Ir *ir, const Format *format, const Value *words)
+/* A quad's four texels fill the first three words of its row. */
+static Value pack_triples(Ir *ir, Value texel)
 {
-    Value row = ir_argument(ir, ROW_DESTINATION);
-    if (format->bytes == 4) {
-        ir_store_lanes(ir, ir_stream(ir, row, 4), 0, words[0]);
-        return;
+    Value shift = ir_shl(ir, ir_and(ir, ir_lane(ir), ir_int(ir, 3)), ir_int(ir, 3));
+    Value next = ir_shl(ir, ir_shuffle(ir, texel, texel, 1, 2, 3, 3), ir_isub(ir, ir_int(ir, 24), shift));
+    return ir_or(ir, ir_shr(ir, texel, shift), next);
+}
+
+static Value interleave(Ir *ir, const Value words[2], unsigned lane)
+{
+    Value halves = ir_shuffle(ir, words[0], words[1], lane, lane + 1, lane, lane + 1);
+    return ir_shuffle(ir, halves, halves, 0, 2, 1, 3);
+}
+
+void row_store(Ir *ir, const Format *format, Value *words)
+{
+    Value row = ir_argument(ir, ROW_DESTINATION), offsets = texel_offset(ir, format, ir_item(ir));
+    switch (format->bytes) {
+    case 3: ir_store_row(ir, row, offsets, 0, 0, pack_triples(ir, words[0]), 0); break;
+    case 4: ir_store_lanes(ir, ir_stream(ir, row, 4), 0, words[0]); break;
+    case 6: /* as two words that overlap */
+        words[1] = ir_or(ir, ir_shr(ir, words[0], ir_int(ir, 16)), ir_shl(ir, words[1], ir_int(ir, 16)));
+        for (int32_t word = 0; word < 2; word++)
+            ir_scatter_words(ir, row, offsets, 2 * word, 1, words + word);
+        break;
+    case 8:
+        for (unsigned lane = 0; lane < 4; lane += 2)
+            ir_store_row(ir, row, offsets, lane, 0, interleave(ir, words, lane), 0);
+        break;
+    case 16:
+        ir_transpose(ir, words);
+        for (unsigned lane = 0; lane < 4; lane++)
+            ir_store_row(ir, row, offsets, lane, 0, words[lane], 0);
+        break;
+    default:
+        for (unsigned word = 0; word < format_words(format); word++)
+            ir_scatter_words(ir, row, offsets, 4 * (int32_t)word, 1, words + word);
     }
-    unsigned count = format_words(format);
-    Value padded[4] = {ir_int(ir, 0), ir_int(ir, 0), ir_int(ir, 0), ir_int(ir, 0)};
-    memcpy(padded, words, count * sizeof(Value));
-    ir_scatter_words(ir, row, texel_offset(ir, format, ir_item(ir)), 0, count == 3 ? 4 : count, padded);
 }
 
 /* How many more texels the access to one may reach into. */

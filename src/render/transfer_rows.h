@@ -7,9 +7,9 @@
 /* A row routine's arguments. The source is one row for each sample, or whatever the routine takes it to be. */
 enum { ROW_SOURCE = 0, ROW_DESTINATION = MAX_SAMPLES, ROW_PARAMETERS };
 
-/* Ends a row routine: stores each item's texel. Texels of under four bytes, or of 6 or 12, spill into the next
+/* Ends a row routine: stores each item's texel, and uses up `words`. Texels of under four bytes spill into the next
  * one's place, which that one then overwrites. */
-void row_store(Ir *ir, const Format *format, const Value *words);
+void row_store(Ir *ir, const Format *format, Value *words);
 
 typedef struct Row {
     const Routine *routine;
