@@ -60,7 +60,7 @@ static void fetch(const Lookup *lookup, Value rgba[4])
     }
     if (targets[lookup->request->target].layered)
         index[2] = bounded(ir, operands->coordinate[lookup->axes], level.last[2], &inside);
-    Value address = texel_address(lookup, &level, index[0], index[1], index[2]), words[MAX_TEXEL_WORDS];
+    Value address = texel_address(lookup, &level, index), words[MAX_TEXEL_WORDS];
     if (operands->lod && multisample)
         address = ir_iadd(ir, address, ir_imul(ir, ir_umin(ir, operands->lod, level.last_sample), level.sample_stride));
     texel_gather(ir, format, lookup->texels, address, words);
@@ -76,7 +76,8 @@ static Color sample_level(const Lookup *lookup, Value index, bool per_quad)
     Level level = load_level(lookup, index, per_quad);
     if (lookup->request->target == TEXTURE_CUBE && lookup->key->seamless && lookup->linear)
         return filter_across_faces(lookup, &level);
-    return filter_level(lookup, &level);
+    Footprint footprint = find_footprint(lookup, &level);
+    return filter_footprint(lookup, &footprint);
 }
 
 static Color sample_levels(const Lookup *lookup, const Detail *detail)
@@ -90,12 +91,16 @@ static Color sample_levels(const Lookup *lookup, const Detail *detail)
         return sample_level(lookup, ir_shr(ir, ir_iadd(ir, lod, ir_int(ir, FRACTION_ONE / 2 - 1)), shift),
                             detail->per_quad);
 
-    Value index = ir_shr(ir, lod, shift);
+    Value index = ir_shr(ir, lod, shift), next = ir_iadd(ir, index, ir_int(ir, 1));
+    Weight weight = weight_at(lookup, lod);
     Color fine = sample_level(lookup, index, detail->per_quad);
+    if (lookup->key->has_twins) { /* written out here, the next level's footprint is shared with their branches */
+        Level level = load_level(lookup, next, detail->per_quad);
+        find_footprint(lookup, &level);
+    }
     ColorVariable result = color_variable(lookup, fine);
-    ir_if(ir, ir_any(ir, has_fraction(ir, lod)));
-    Color coarse = sample_level(lookup, ir_iadd(ir, index, ir_int(ir, 1)), detail->per_quad);
-    color_set(ir, &result, mix_colors(lookup, fine, coarse, lod));
+    ir_if(ir, ir_any(ir, weight.is_nonzero));
+    color_set(ir, &result, mix_colors(lookup, fine, sample_level(lookup, next, detail->per_quad), weight));
     ir_end_if(ir);
     return color_get(ir, &result);
 }
@@ -192,7 +197,7 @@ void sample_texture(Ir *ir, const SamplerKey *key, Value pointer, int32_t offset
                      .key = key,
                      .request = request,
                      .data = pointer,
-                     .data_offset = offset,
+                     .data_offset = offset - key->after_first_twin * (int32_t)sizeof(SamplerData),
                      .texels = ir_load_pointer(ir, pointer, offset + (int32_t)offsetof(SamplerData, texels)),
                      .axes = targets[request->target].axes,
                      .normalized = request->target != TEXTURE_RECTANGLE};

@@ -45,6 +45,9 @@ typedef struct SamplerKey {
     bool seamless, anisotropic;
     bool has_levels;  /* more than one */
     bool adjusts_lod; /* by a bias or clamps */
+    /* Twins are samplers whose data differ only in their texels. All of them read the first one's. */
+    bool has_twins;
+    uint8_t after_first_twin; /* by how many samplers */
 } SamplerKey;
 
 /* Positions within a texel, and between levels, are integers with this many bits of fraction. */
@@ -69,6 +72,10 @@ typedef struct SamplerData {
 
 /* Sets every byte of both. */
 void sampler_describe(const TextureBinding *binding, SamplerKey *key, SamplerData *data);
+
+/* Finds the twins among a stage's samplers, whose data must be one array when the code runs. Lookups in twins at the
+ * same coordinates, as in the maps of one material, then share their levels, addresses and weights. */
+void samplers_find_twins(SamplerKey *keys, const SamplerData *data, unsigned count);
 
 /* Answers a shader's request. The sampler's data is at pointer + offset. */
 void sample_texture(Ir *ir, const SamplerKey *key, Value pointer, int32_t offset, const SampleRequest *request,

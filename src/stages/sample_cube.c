@@ -91,7 +91,7 @@ static Crossings crossings_of_edge(unsigned axis, bool at_last)
 }
 
 typedef struct CubeTexel {
-    Value index[2], face;
+    Value index[3]; /* x, y and the face */
 } CubeTexel;
 
 static Value has_flag(Ir *ir, Value flags, uint32_t flag)
@@ -104,7 +104,7 @@ static CubeTexel cross_edge(Ir *ir, CubeTexel from, unsigned axis, Value at_last
                             CubeTexel otherwise)
 {
     Crossings low = crossings_of_edge(axis, false), high = crossings_of_edge(axis, true);
-    Value shift = ir_shl(ir, from.face, ir_int(ir, 2)), along = from.index[!axis];
+    Value shift = ir_shl(ir, from.index[2], ir_int(ir, 2)), along = from.index[!axis];
     Value faces = ir_shr(ir, ir_select(ir, at_last, ir_int(ir, high.faces), ir_int(ir, low.faces)), shift);
     Value turn = ir_shr(ir, ir_select(ir, at_last, ir_int(ir, high.turns), ir_int(ir, low.turns)), shift);
     Value along_t = has_flag(ir, turn, ENTERS_ALONG_T), edge = ir_and(ir, has_flag(ir, turn, ENTERS_AT_LAST), last);
@@ -113,14 +113,15 @@ static CubeTexel cross_edge(Ir *ir, CubeTexel from, unsigned axis, Value at_last
     CubeTexel texel;
     texel.index[0] = ir_select(ir, leaves, ir_select(ir, along_t, along, edge), otherwise.index[0]);
     texel.index[1] = ir_select(ir, leaves, ir_select(ir, along_t, edge, along), otherwise.index[1]);
-    texel.face = ir_select(ir, leaves, ir_and(ir, faces, ir_int(ir, 7)), otherwise.face);
+    texel.index[2] = ir_select(ir, leaves, ir_and(ir, faces, ir_int(ir, 7)), otherwise.index[2]);
     return texel;
 }
 
 /* Two taps on an axis, turned around if need be so that the first is on the face. */
 typedef struct Span {
     Value index[2]; /* clamped to the face */
-    Value leaves, at_last, position;
+    Value leaves, at_last;
+    Weight weight;
 } Span;
 
 static Span find_span(const Lookup *lookup, const Level *level, unsigned axis)
@@ -132,7 +133,7 @@ static Span find_span(const Lookup *lookup, const Level *level, unsigned axis)
     span.leaves = ir_ult(ir, ir_shl(ir, last, ir_int(ir, FRACTION_BITS)), position);
     span.index[0] = ir_iclamp(ir, first, ir_int(ir, 0), last);
     span.index[1] = ir_imin(ir, ir_iadd(ir, first, ir_int(ir, 1)), last);
-    span.position = ir_iabs(ir, position);
+    span.weight = weight_at(lookup, ir_iabs(ir, position));
     return span;
 }
 
@@ -142,24 +143,23 @@ static Color filter_near_edges(const Lookup *lookup, const Level *level, const S
     Color colors[2][2];
     for (unsigned y = 0; y < 2; y++) {
         for (unsigned x = 0; x < 2; x++) {
-            CubeTexel inside = {{spans[0].index[x], spans[1].index[y]}, lookup->layer}, texel = inside;
+            CubeTexel inside = {{spans[0].index[x], spans[1].index[y], lookup->layer}}, texel = inside;
             for (unsigned axis = 0; axis < 2; axis++)
                 if (axis ? y : x)
                     texel =
                         cross_edge(ir, inside, axis, spans[axis].at_last, level->last[0], spans[axis].leaves, texel);
-            colors[y][x] = read_texel(lookup, level, texel.index[0], texel.index[1], texel.face);
+            colors[y][x] = read_texel(lookup, texel_address(lookup, level, texel.index));
         }
     }
     /* Only three texels meet at a corner. Their mean stands in for the fourth. */
     Value corner = ir_and(ir, spans[0].leaves, spans[1].leaves);
-    Color sides = mix_colors(lookup, colors[0][1], colors[1][0], ir_int(ir, FRACTION_ONE / 2));
-    Color mean = mix_colors(lookup, sides, colors[0][0], ir_int(ir, FRACTION_ONE / 3));
+    Color sides = mix_colors(lookup, colors[0][1], colors[1][0], weight_at(lookup, ir_int(ir, FRACTION_ONE / 2)));
+    Color mean = mix_colors(lookup, sides, colors[0][0], weight_at(lookup, ir_int(ir, FRACTION_ONE / 3)));
     for (unsigned part = 0; part < 4 && mean.part[part]; part++)
         colors[1][1].part[part] = ir_select(ir, corner, mean.part[part], colors[1][1].part[part]);
 
-    Color lower = mix_colors(lookup, colors[0][0], colors[0][1], spans[0].position);
-    return mix_colors(lookup, lower, mix_colors(lookup, colors[1][0], colors[1][1], spans[0].position),
-                      spans[1].position);
+    Color lower = mix_colors(lookup, colors[0][0], colors[0][1], spans[0].weight);
+    return mix_colors(lookup, lower, mix_colors(lookup, colors[1][0], colors[1][1], spans[0].weight), spans[1].weight);
 }
 
 /* For lanes whose taps are all on their face, the two ways mix the same texels in the same order. */
@@ -173,7 +173,8 @@ Color filter_across_faces(const Lookup *lookup, const Level *level)
     ir_if(ir, ir_any(ir, ir_or(ir, spans[0].leaves, spans[1].leaves)));
     color_set(ir, &result, filter_near_edges(lookup, level, spans));
     ir_else(ir);
-    color_set(ir, &result, filter_level(lookup, level));
+    Footprint footprint = find_footprint(lookup, level);
+    color_set(ir, &result, filter_footprint(lookup, &footprint));
     ir_end_if(ir);
     return color_get(ir, &result);
 }

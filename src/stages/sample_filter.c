@@ -92,58 +92,83 @@ void color_to_rgba(const Lookup *lookup, Color color, Value rgba[4])
 
 /* Mixing */
 
-static Value fraction_of(Ir *ir, Value position)
+Weight weight_at(const Lookup *lookup, Value position)
 {
-    return ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1));
+    Ir *ir = lookup->ir;
+    Weight weight = {.is_nonzero = has_fraction(ir, position)};
+    if (lookup->arithmetic == IN_PAIRS) {
+        weight.amount = ir_shr16(ir, ir_bytes(ir, position, IR_BYTES(IR_ZERO_BYTE, 0, IR_ZERO_BYTE, 0)), 1);
+    } else {
+        Value fraction = ir_i2f(ir, ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1)));
+        weight.amount = ir_fmul(ir, fraction, ir_float(ir, 1.0F / FRACTION_ONE));
+    }
+    return weight;
 }
 
-Value has_fraction(Ir *ir, Value position)
-{
-    return ir_igt(ir, fraction_of(ir, position), ir_int(ir, 0));
-}
-
-static Value mix_part(const Lookup *lookup, Value from, Value to, Value position)
+static Value mix_part(const Lookup *lookup, Value from, Value to, Weight weight)
 {
     Ir *ir = lookup->ir;
     if (from == to)
         return from;
-    if (lookup->arithmetic == IN_PAIRS) {
-        Value weight = ir_shr16(ir, ir_bytes(ir, position, IR_BYTES(IR_ZERO_BYTE, 0, IR_ZERO_BYTE, 0)), 1);
-        return ir_add16(ir, from, ir_mulround16(ir, ir_sub16(ir, to, from), weight));
-    }
-    Value weight = ir_fmul(ir, ir_i2f(ir, fraction_of(ir, position)), ir_float(ir, 1.0F / FRACTION_ONE));
-    Value mixed = ir_lerp(ir, from, to, weight);
+    if (lookup->arithmetic == IN_PAIRS)
+        return ir_add16(ir, from, ir_mulround16(ir, ir_sub16(ir, to, from), weight.amount));
+    Value mixed = ir_lerp(ir, from, to, weight.amount);
     bool may_be_infinite = lookup->arithmetic == IN_FLOATS && lookup->key->format.encoding == ENCODING_FLOAT;
-    return may_be_infinite ? ir_select(ir, has_fraction(ir, position), mixed, from) : mixed;
+    return may_be_infinite ? ir_select(ir, weight.is_nonzero, mixed, from) : mixed;
 }
 
-Color mix_colors(const Lookup *lookup, Color from, Color to, Value position)
+Color mix_colors(const Lookup *lookup, Color from, Color to, Weight weight)
 {
     for (unsigned part = 0; part < color_parts(lookup); part++)
-        from.part[part] = mix_part(lookup, from.part[part], to.part[part], position);
+        from.part[part] = mix_part(lookup, from.part[part], to.part[part], weight);
     return from;
+}
+
+/* Addresses */
+
+static Value step_along(const Lookup *lookup, const Level *level, unsigned axis, Value index)
+{
+    if (axis == 0)
+        return texel_offset(lookup->ir, &lookup->key->format, index);
+    return ir_imul(lookup->ir, index, axis == 1 ? level->row_stride : level->layer_stride);
+}
+
+Value texel_address(const Lookup *lookup, const Level *level, const Value index[3])
+{
+    Value address = level->offset;
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (index[axis])
+            address = ir_iadd(lookup->ir, address, step_along(lookup, level, axis, index[axis]));
+    return address;
+}
+
+Footprint find_footprint(const Lookup *lookup, const Level *level)
+{
+    Ir *ir = lookup->ir;
+    Value layer = lookup->layer ? ir_umin(ir, lookup->layer, level->last[2]) : 0;
+    Value start = texel_address(lookup, level, (Value[3]){[2] = layer});
+    Footprint footprint = {0};
+    for (unsigned axis = 0; axis < lookup->axes; axis++) {
+        Taps taps = find_taps(lookup, level, axis);
+        for (unsigned tap = 0; tap < (lookup->linear ? 2 : 1); tap++) {
+            Value step = step_along(lookup, level, axis, taps.index[tap]);
+            footprint.step[axis][tap] = axis == 0 ? ir_iadd(ir, start, step) : step;
+            footprint.outside[axis][tap] = taps.outside[tap];
+        }
+        if (lookup->linear)
+            footprint.weight[axis] = weight_at(lookup, taps.position);
+        if (axis == 0)
+            footprint.apart = taps.apart;
+    }
+    return footprint;
 }
 
 /* Reading */
 
-Value texel_address(const Lookup *lookup, const Level *level, Value x, Value y, Value layer)
-{
-    Ir *ir = lookup->ir;
-    Value address = ir_iadd(ir, texel_offset(ir, &lookup->key->format, x), level->offset);
-    if (layer)
-        address = ir_iadd(ir, address, ir_imul(ir, layer, level->layer_stride));
-    return y ? ir_iadd(ir, address, ir_imul(ir, y, level->row_stride)) : address;
-}
-
-static void gather_texel(const Lookup *lookup, const Level *level, Value x, Value y, Value layer, Value *words)
-{
-    texel_gather(lookup->ir, &lookup->key->format, lookup->texels, texel_address(lookup, level, x, y, layer), words);
-}
-
-Color read_texel(const Lookup *lookup, const Level *level, Value x, Value y, Value layer)
+Color read_texel(const Lookup *lookup, Value address)
 {
     Value words[MAX_TEXEL_WORDS];
-    gather_texel(lookup, level, x, y, layer, words);
+    texel_gather(lookup->ir, &lookup->key->format, lookup->texels, address, words);
     return color_of_texel(lookup, words);
 }
 
@@ -168,27 +193,12 @@ static Color color_or_border(const Lookup *lookup, Value *words, Value outside)
     return color_of_texel(lookup, words);
 }
 
-/* Part of the footprint: its taps on every axis, and the row that has been chosen so far. */
-typedef struct Footprint {
-    const Lookup *lookup;
-    const Level *level;
-    Taps taps[3];
-    Value index[3], outside;
-} Footprint;
-
-/* Whether the two texels of a row's pair fit one gather. */
-static bool reads_pairs(const Lookup *lookup)
+static void gather_pair(const Lookup *lookup, Value address, Value *first, Value *second)
 {
-    return lookup->linear && lookup->key->format.bytes <= 8;
-}
-
-static void gather_pair(const Footprint *row, Value *first, Value *second)
-{
-    Ir *ir = row->lookup->ir;
-    const Format *format = &row->lookup->key->format;
-    Value address = texel_address(row->lookup, row->level, row->taps[0].index[0], row->index[1], row->index[2]);
+    Ir *ir = lookup->ir;
+    const Format *format = &lookup->key->format;
     Value words[4];
-    ir_gather_words(ir, MEMORY_FIXED, row->lookup->texels, address, 0, DIVIDE_UP(format->bytes, 2U), words);
+    ir_gather_words(ir, MEMORY_FIXED, lookup->texels, address, 0, DIVIDE_UP(format->bytes, 2U), words);
     unsigned count = format_words(format);
     for (unsigned word = 0; word < count; word++) {
         first[word] = words[word];
@@ -197,15 +207,15 @@ static void gather_pair(const Footprint *row, Value *first, Value *second)
 }
 
 /* Reads the second texels again, from where they really are, if some lane's pair spans the level's edge. */
-static void repair_pair(const Footprint *row, Value *second)
+static void repair_pair(const Lookup *lookup, const Footprint *footprint, Value row, Value *second)
 {
-    Ir *ir = row->lookup->ir;
-    unsigned count = format_words(&row->lookup->key->format);
+    Ir *ir = lookup->ir;
+    unsigned count = format_words(&lookup->key->format);
     Variable repaired[2];
     for (unsigned word = 0; word < count; word++)
         repaired[word] = ir_variable(ir, second[word]);
-    ir_if(ir, ir_any(ir, row->taps[0].apart));
-    gather_texel(row->lookup, row->level, row->taps[0].index[1], row->index[1], row->index[2], second);
+    ir_if(ir, ir_any(ir, footprint->apart));
+    texel_gather(ir, &lookup->key->format, lookup->texels, ir_iadd(ir, row, footprint->step[0][1]), second);
     for (unsigned word = 0; word < count; word++)
         ir_set(ir, repaired[word], second[word]);
     ir_end_if(ir);
@@ -222,53 +232,55 @@ static bool may_skip(const Lookup *lookup, unsigned axis)
     return often_centred && lookup->arithmetic != IN_COMPARISONS && (axis > 0 || lookup->arithmetic == IN_FLOATS);
 }
 
-static Color filter_axes(const Footprint *footprint, unsigned axes);
+/* The taps that have been chosen on the higher axes. */
+typedef struct Choice {
+    Value address, outside;
+} Choice;
+
+static Color filter_axis(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice choice);
 
 /* The colour at one of an axis's two taps, filtered on the axes below it. On the first axis, tap 0 leaves the words
  * of the texel that follows it in `neighbour`, for tap 1. */
-static Color color_at_tap(const Footprint *footprint, unsigned axis, unsigned tap, Value *neighbour)
+static Color color_at_tap(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice above, unsigned tap,
+                          Value *neighbour)
 {
-    const Lookup *lookup = footprint->lookup;
-    const Taps *taps = &footprint->taps[axis];
-    Footprint part = *footprint;
-    part.index[axis] = taps->index[tap];
-    part.outside = either(lookup->ir, footprint->outside, taps->outside[tap]);
+    Ir *ir = lookup->ir;
+    Value outside = either(ir, above.outside, footprint->outside[axis][tap]), words[MAX_TEXEL_WORDS] = {0};
+    bool in_pairs = axis == 0 && lookup->linear && lookup->key->format.bytes <= 8;
+    if (in_pairs && tap == 1) {
+        if (footprint->apart)
+            repair_pair(lookup, footprint, above.address, neighbour);
+        return color_or_border(lookup, neighbour, outside);
+    }
+    Value address = ir_iadd(ir, above.address, footprint->step[axis][tap]);
     if (axis > 0)
-        return filter_axes(&part, axis);
-    Value words[MAX_TEXEL_WORDS] = {0};
-    if (!reads_pairs(lookup))
-        gather_texel(lookup, part.level, part.index[0], part.index[1], part.index[2], words);
-    else if (tap == 0)
-        gather_pair(&part, words, neighbour);
-    else if (taps->apart)
-        repair_pair(&part, neighbour);
-    return color_or_border(lookup, reads_pairs(lookup) && tap == 1 ? neighbour : words, part.outside);
+        return filter_axis(lookup, footprint, axis - 1, (Choice){address, outside});
+    if (in_pairs)
+        gather_pair(lookup, address, words, neighbour);
+    else
+        texel_gather(ir, &lookup->key->format, lookup->texels, address, words);
+    return color_or_border(lookup, words, outside);
 }
 
-static Color filter_axes(const Footprint *footprint, unsigned axes)
+static Color filter_axis(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice choice)
 {
-    const Lookup *lookup = footprint->lookup;
     Ir *ir = lookup->ir;
-    unsigned axis = axes - 1;
-    Value position = footprint->taps[axis].position, neighbour[MAX_TEXEL_WORDS] = {0};
-    Color first = color_at_tap(footprint, axis, 0, neighbour);
+    Weight weight = footprint->weight[axis];
+    Value neighbour[MAX_TEXEL_WORDS] = {0};
+    Color first = color_at_tap(lookup, footprint, axis, choice, 0, neighbour);
     if (!lookup->linear)
         return first;
     if (!may_skip(lookup, axis))
-        return mix_colors(lookup, first, color_at_tap(footprint, axis, 1, neighbour), position);
+        return mix_colors(lookup, first, color_at_tap(lookup, footprint, axis, choice, 1, neighbour), weight);
     ColorVariable result = color_variable(lookup, first);
-    ir_if(ir, ir_any(ir, has_fraction(ir, position)));
-    color_set(ir, &result, mix_colors(lookup, first, color_at_tap(footprint, axis, 1, neighbour), position));
+    ir_if(ir, ir_any(ir, weight.is_nonzero));
+    color_set(ir, &result,
+              mix_colors(lookup, first, color_at_tap(lookup, footprint, axis, choice, 1, neighbour), weight));
     ir_end_if(ir);
     return color_get(ir, &result);
 }
 
-Color filter_level(const Lookup *lookup, const Level *level)
+Color filter_footprint(const Lookup *lookup, const Footprint *footprint)
 {
-    Footprint footprint = {.lookup = lookup, .level = level};
-    if (lookup->layer)
-        footprint.index[2] = ir_umin(lookup->ir, lookup->layer, level->last[2]);
-    for (unsigned axis = 0; axis < lookup->axes; axis++)
-        footprint.taps[axis] = find_taps(lookup, level, axis);
-    return filter_axes(&footprint, lookup->axes);
+    return filter_axis(lookup, footprint, lookup->axes - 1, (Choice){.address = ir_int(lookup->ir, 0)});
 }

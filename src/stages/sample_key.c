@@ -76,3 +76,18 @@ void sampler_describe(const TextureBinding *binding, SamplerKey *key, SamplerDat
     describe_filters(&binding->sampler, &image->level[binding->base_level], key, data);
     describe_wraps(&binding->sampler, key, data);
 }
+
+void samplers_find_twins(SamplerKey *keys, const SamplerData *data, unsigned count)
+{
+    enum { LAYOUT = offsetof(SamplerData, last_level) };
+    for (unsigned later = 1; later < count; later++) {
+        for (unsigned first = 0; first < later && data[later].texels; first++) {
+            if (memcmp((const char *)&data[first] + LAYOUT, (const char *)&data[later] + LAYOUT,
+                       sizeof *data - LAYOUT) == 0) {
+                keys[first].has_twins = keys[later].has_twins = true;
+                keys[later].after_first_twin = (uint8_t)(later - first);
+                break;
+            }
+        }
+    }
+}

@@ -9,6 +9,11 @@ static Value size_of(Ir *ir, Value last)
     return ir_fadd(ir, ir_i2f(ir, last), ir_float(ir, 1));
 }
 
+Value has_fraction(Ir *ir, Value position)
+{
+    return ir_igt(ir, ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1)), ir_int(ir, 0));
+}
+
 static Value centre_of_texel(Ir *ir, Value u)
 {
     return ir_fadd(ir, ir_ffloor(ir, u), ir_float(ir, 0.5F));
@@ -72,12 +77,22 @@ static Taps nearest_tap(const Lookup *lookup, Value last, unsigned axis)
     return taps;
 }
 
+/* Whether folded() only scales the coordinate. */
+static bool only_scales(const Lookup *lookup, unsigned axis)
+{
+    Wrap wrap = lookup->wrap[axis];
+    return lookup->normalized && !lookup->nearest && !lookup->request->operands.offset[axis] &&
+           (wrap == WRAP_CLAMP_TO_EDGE || wrap == WRAP_CLAMP_TO_BORDER || lookup->key->power_of_two[axis]);
+}
+
 /* As a float that is still to be rounded. */
 static Value position_of(const Lookup *lookup, Value last, unsigned axis)
 {
     Ir *ir = lookup->ir;
-    Value u = folded(lookup, last, axis);
-    return ir_ffma(ir, u, ir_float(ir, FRACTION_ONE), ir_float(ir, -0.5F * FRACTION_ONE));
+    Value one = ir_float(ir, FRACTION_ONE), half_back = ir_float(ir, -0.5F * FRACTION_ONE);
+    if (only_scales(lookup, axis))
+        return ir_ffma(ir, lookup->coordinate[axis], ir_ffma(ir, ir_i2f(ir, last), one, one), half_back);
+    return ir_ffma(ir, folded(lookup, last, axis), one, half_back);
 }
 
 static Value clamped_position(const Lookup *lookup, Value last, unsigned axis, float margin)

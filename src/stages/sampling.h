@@ -77,18 +77,36 @@ typedef struct Taps {
 
 Taps find_taps(const Lookup *lookup, const Level *level, unsigned axis);
 
+Value has_fraction(Ir *ir, Value position);
+
 /* The distance from the first texel's centre, with FRACTION_BITS, from -1 texel to one past the last. */
 Value unwrapped_position(const Lookup *lookup, const Level *level, unsigned axis);
 
 /* sample_filter.c */
 
-Value texel_address(const Lookup *lookup, const Level *level, Value x, Value y, Value layer);
-Color read_texel(const Lookup *lookup, const Level *level, Value x, Value y, Value layer);
-Color filter_level(const Lookup *lookup, const Level *level);
+/* How much of the second of two colours to take, in the lookup's arithmetic. */
+typedef struct Weight {
+    Value amount, is_nonzero;
+} Weight;
 
-/* The weight of `to` is the low FRACTION_BITS of `position`. A weight of 0 gives exactly `from`. */
-Color mix_colors(const Lookup *lookup, Color from, Color to, Value position);
-Value has_fraction(Ir *ir, Value position);
+/* From the low FRACTION_BITS of a position. */
+Weight weight_at(const Lookup *lookup, Value position);
+
+/* A weight of 0 gives exactly `from`. */
+Color mix_colors(const Lookup *lookup, Color from, Color to, Weight weight);
+
+/* The texels of one level that a lookup mixes. A texel's address is the sum of one step from each axis. */
+typedef struct Footprint {
+    Value step[3][2], outside[3][2], apart;
+    Weight weight[3];
+} Footprint;
+
+Footprint find_footprint(const Lookup *lookup, const Level *level);
+Color filter_footprint(const Lookup *lookup, const Footprint *footprint);
+
+/* Indices that do not apply are no value. */
+Value texel_address(const Lookup *lookup, const Level *level, const Value index[3]);
+Color read_texel(const Lookup *lookup, Value address);
 void color_to_rgba(const Lookup *lookup, Color color, Value rgba[4]);
 
 typedef struct ColorVariable {

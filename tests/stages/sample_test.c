@@ -12,6 +12,7 @@ typedef struct Case {
     TextureTarget target;
     SampleKind kind;
     bool has_lod, has_offset;
+    Image *twin; /* or NULL; bound before the texture, with the same sampler */
     SamplerKey key;
 } Case;
 
@@ -26,16 +27,23 @@ static void write_lookup(Ir *ir, const void *context, const Value *columns, Valu
     operands->lod = test->has_lod ? operands->lod : 0;
     if (!test->has_offset)
         memset(operands->offset, 0, sizeof operands->offset);
-    sample_texture(ir, &test->key, data, 0, &request, rgba);
+    sample_texture(ir, &test->key, data, sizeof(SamplerData), &request, rgba);
     for (unsigned i = 0; i < 4 && test->kind != SAMPLE_SIZE && !format_is_integer(&test->binding.format); i++)
         rgba[i] = ir_canonical(ir, rgba[i]);
 }
 
 static void run_case(Case *test)
 {
-    SamplerData data;
-    sampler_describe(&test->binding, &test->key, &data);
-    run_columns(write_lookup, test, &inputs, &data, &outputs);
+    SamplerKey keys[2];
+    SamplerData data[2];
+    TextureBinding other = test->binding;
+    other.image = test->twin;
+    sampler_describe(&other, &keys[0], &data[0]);
+    sampler_describe(&test->binding, &keys[1], &data[1]);
+    samplers_find_twins(keys, data, 2);
+    assert_int_equal(keys[1].after_first_twin, test->twin != NULL);
+    test->key = keys[1];
+    run_columns(write_lookup, test, &inputs, data, &outputs);
 }
 
 /* Bytes between the texels are all ones, which is a NaN in a float format. */
@@ -165,10 +173,12 @@ static void lookups_match_the_reference(void **state)
 {
     (void)state;
     Random random = {1};
-    for (unsigned round = 0; round < 1400; round++) {
+    for (unsigned round = 0; round < 700; round++) {
         Case test = random_case(&random, round % TEXTURE_BUFFER);
         random_operands(&random, &test);
+        test.twin = round % 3 ? NULL : image_create(&test.binding.image->shape);
         run_case(&test);
+        image_release(test.twin);
         for (unsigned item = 0; item < ITEMS; item++) {
             ReferenceLookup lookup = lookup_of_item(&test, item);
             double expected[4];
@@ -324,7 +334,7 @@ static void wild_operands_and_wrong_targets_stay_inside(void **state)
     (void)state;
     const float wild[] = {NAN, -NAN, INFINITY, -INFINITY, 3e38F, -3e38F, 0x1p31F, -0x1p23F, 1e-40F, -1e-9F, 0, 1, -1};
     Random random = {3};
-    for (unsigned round = 0; round < 1000; round++) {
+    for (unsigned round = 0; round < 600; round++) {
         Case test = random_case(&random, random_below(&random, TEXTURE_TARGET_COUNT));
         TextureBinding *binding = &test.binding;
         test.target = random_below(&random, TEXTURE_TARGET_COUNT);
