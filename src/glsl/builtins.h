@@ -36,6 +36,6 @@ void suggest_builtin_functions(const Compiler *c, Suggestion *suggestion);
 Expr *new_builtin_call(Compiler *c, const Overload *overload, const Call *call);
 
 /* textures.c */
-void add_texture_overloads(const Compiler *c, const char *name, const Call *call, OverloadSet *set);
+void add_texture_overloads(const Compiler *c, const char *text, const Call *call, OverloadSet *set);
 void suggest_texture_functions(const Compiler *c, Suggestion *suggestion);
 Expr *new_texture_call(Compiler *c, const Overload *overload, const Call *call);

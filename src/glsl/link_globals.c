@@ -215,10 +215,15 @@ void merge_units(StageLink *stage)
     merge_layouts(stage);
     if (stage->stage == STAGE_GEOMETRY)
         settle_geometry(stage);
+    uint32_t interface_words = 0;
     for (uint32_t i = 0; i < stage->globals.count; i++) {
         Global *global = stage->globals.items[i];
         Symbol *symbol = &global->symbol;
         symbol->type = sized_type(stage, symbol, symbol->type, 0);
+        interface_words += symbol->mode == MODE_INPUT || symbol->mode == MODE_OUTPUT ? symbol->type->words : 0;
+        INSIST(stage->linker, interface_words <= MAX_TYPE_WORDS,
+               "the %s shader's inputs and outputs are larger than the limit of %d components",
+               stage_text(stage->stage), MAX_TYPE_WORDS);
         if (symbol->used && symbol->mode == MODE_INPUT)
             global->slots = new_slots(stage->linker, symbol->type->words);
     }

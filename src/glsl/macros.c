@@ -12,11 +12,10 @@ static Token number_token(Compiler *c, int32_t value, Position position)
 
 static Macro *new_predefined(Compiler *c, Name *name, MacroKind kind, unsigned value)
 {
-    Macro *macro = name->macro = ARENA_NEW(c->scratch, Macro);
-    macro->kind = kind;
-    macro->predefined = true;
-    LIST_PUSH(c->scratch, macro->body, number_token(c, (int32_t)value, NOWHERE));
-    return macro;
+    Macro macro = {.kind = kind, .predefined = true};
+    LIST_PUSH(c->scratch, macro.body, number_token(c, (int32_t)value, NOWHERE));
+    name->macro = arena_copy(c->scratch, &macro, sizeof macro);
+    return name->macro;
 }
 
 /* The predefined macros are made when they are first named. */
@@ -39,7 +38,8 @@ static void check_macro_name(Preprocessor *p, const Token *token)
 {
     DEMAND(p->c, token->kind == TOKEN_NAME, token->position, "expected the name of a macro");
     const Macro *macro = find_macro(p, token->name);
-    DEMAND(p->c, !(macro && macro->predefined) && strncmp(token->name->text, "GL_", 3) && !is_word(token, "defined"),
+    DEMAND(p->c,
+           !(macro && macro->predefined) && strncmp(token->name->text, "GL_", 3) != 0 && !is_word(token, "defined"),
            token->position, "the macro name `%s` is reserved", token->name->text);
 }
 

@@ -138,7 +138,7 @@ static void write_routine(Ir *ir, const void *context)
         .machine = ir_argument(ir, 0)};
     const bool *writes = shader_usage(host.stage->shader)->writes;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++)
-        host.outputs[slot] = writes[slot] ? ir_variable(ir, 0) : 0;
+        host.outputs[slot] = writes[slot] || slot == SLOT_POSITION ? ir_variable(ir, 0) : 0;
     host.discarded = ir_variable(ir, 0);
     host.emitted_count = ir_variable(ir, 0);
     host.emitted_x = ir_array(ir, MOST_VERTICES);
