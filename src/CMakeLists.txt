@@ -9,6 +9,8 @@ endif()
 set(simd_sources ${engine_sources})
 list(FILTER simd_sources INCLUDE REGEX "\\.simd\\.c$")
 
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+
 add_library(clipspace_engine STATIC ${engine_sources})
 target_include_directories(clipspace_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clipspace_engine PUBLIC m Threads::Threads)

@@ -77,6 +77,9 @@ static void note_usage(ShaderUsage *usage, const Instr *instr)
     switch (instr->op) {
     case OP_input: usage->reads[instr->immediate] = true; break;
     case OP_output: usage->writes[instr->immediate] = true; break;
+    case OP_uniform:
+        usage->buffer_extent[instr->part] = MAX(usage->buffer_extent[instr->part], instr->immediate + 4);
+        break;
     case OP_discard: usage->discards = true; break;
     case OP_shuffle: usage->takes_derivatives = true; break;
     case OP_sample:

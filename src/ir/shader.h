@@ -149,7 +149,8 @@ typedef struct ShaderInfo {
 /* What a shader's live code asks for. */
 typedef struct ShaderUsage {
     bool reads[SLOT_COUNT], writes[SLOT_COUNT];
-    uint32_t samplers; /* a bit for each */
+    uint32_t samplers;                            /* a bit for each */
+    uint32_t buffer_extent[1 + MAX_STAGE_BLOCKS]; /* the bytes that constant offsets reach */
     bool discards, takes_derivatives;
 } ShaderUsage;
 

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "image/image.h"
-
-enum { TILE_SHIFT = 6, TILE_SIZE = 1 << TILE_SHIFT };
+#include "stages/triangle.h"
 
 /* Marks exist only for images of one level and one layer. */
 typedef struct LazyClear {
@@ -21,6 +20,9 @@ static inline const uint32_t *lazy_texel(const Image *image, uint32_t x, uint32_
     const LazyClear *lazy = image->lazy;
     return lazy && lazy->marked[(y >> TILE_SHIFT) * lazy->columns + (x >> TILE_SHIFT)] ? lazy->texel : NULL;
 }
+
+/* Marks every tile. False if the image cannot have marks, or memory ran out. */
+bool lazy_clear(Image *image, const uint32_t texel[4]);
 
 /* Writes out every marked tile. */
 void lazy_settle(Image *image);

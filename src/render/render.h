@@ -9,11 +9,9 @@
 #include "ir/shader.h"
 #include "stages/sample.h"
 #include "stages/state.h"
+#include "stages/triangle.h"
 
-enum { SUBPIXEL_BITS = 8, MAX_SAMPLES = 4, MAX_FEEDBACK_BUFFERS = 4, MAX_POINT_SIZE = 1024, MAX_LINE_WIDTH = 256 };
-
-/* In sixteenths of a pixel from its lower left corner. */
-extern const uint8_t sample_positions[MAX_SAMPLES][2];
+enum { MAX_FEEDBACK_BUFFERS = 4, MAX_POINT_SIZE = 1024, MAX_LINE_WIDTH = 256 };
 
 typedef struct Renderer Renderer;
 

@@ -1,0 +1,130 @@
+/* A worker's state while it turns batches into binned triangles, and the steps on the way:
+ *
+ *     geometry.c   shading a piece, and walking its primitives
+ *     elements.*   finding the distinct vertices
+ *     clip.c       clipping
+ *     widen.c      points, lines and unfilled polygons, as triangles
+ *     bin.c        culling, and sorting into tiles */
+#pragma once
+
+#include "base/simd.h"
+#include "render/topology.h"
+
+enum { BIN_CAPACITY = 4096, MOST_BINNED_TILES = 16, WIDE_CAPACITY = 16, VERTEX_HASH_SIZE = 8192 };
+
+typedef struct Buffer {
+    uint8_t *bytes;
+    size_t size;
+} Buffer;
+
+typedef struct Assembler {
+    Renderer *renderer;
+    Batch *batch;
+    const GeometryPlan *plan;
+    uint8_t *pool;
+    uint32_t pool_start, pool_next, pool_end; /* this worker's share, and how much is taken */
+    uint64_t round;                           /* in which it was taken */
+    bool failed;                              /* the pool is full, or */
+    bool starved;                             /* memory ran out, and the rest of the batch is dropped */
+
+    /* The vertices that primitives now refer to, by number. */
+    uint32_t hot; /* an offset in the pool */
+    const uint8_t *cold;
+    Buffer cold_records[STAGE_FRAGMENT];
+    StorageRange feedback_room[MAX_FEEDBACK_BUFFERS];
+    uint32_t stipple_count;
+
+    uint32_t layer;
+    uint32_t pending_count; /* in `pending` */
+    uint32_t binned_count, touched_count, wide_count, wide_box;
+    uint64_t triangles_kept;
+    uint32_t last_group;
+    Buffer tile_counts; /* zero between uses */
+
+    CullList pending, fan;
+    Triangle wide[WIDE_CAPACITY];
+    uint32_t numbers[PIECE_VERTICES]; /* the vertex of each element */
+    VertexItems vertices;
+    Triangle binned[BIN_CAPACITY];
+    uint32_t binned_tile[BIN_CAPACITY], touched[BIN_CAPACITY];
+    uint16_t hashed[VERTEX_HASH_SIZE];
+    GeometryItems primitives;
+} Assembler;
+
+static inline WindowVertex *hot_vertex(const Assembler *a, uint32_t offset)
+{
+    return (WindowVertex *)(a->pool + offset);
+}
+
+static inline uint32_t hot_offset(const Assembler *a, uint32_t number)
+{
+    return a->hot + number * a->plan->layout.hot_stride;
+}
+
+static inline const float *cold_vertex(const Assembler *a, uint32_t number)
+{
+    return (const float *)(a->cold + (size_t)number * a->plan->layout.cold_stride);
+}
+
+/* geometry.c. Both set `failed` if they fail. */
+uint32_t pool_take(Assembler *a, size_t size);                  /* an offset, or 0 */
+bool buffer_reserve(Assembler *a, Buffer *buffer, size_t size); /* a buffer that grows is zeroed */
+void run_routine(Assembler *a, const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count);
+
+/* elements.simd.c */
+
+/* Fills `numbers` for `count` elements from `first`, and then for element 0 if `with_first`. Fills
+ * `vertices.vertex`, and returns how many it holds. */
+typedef uint32_t NumberVertices(Assembler *a, const Piece *piece, uint32_t first, uint32_t count, bool with_first);
+SIMD_DECLARE(NumberVertices, number_vertices);
+
+/* Appends separate triangles to `pending`, which has room. `hot` is the offset of vertex 0. */
+typedef void ListTriangles(Assembler *a, const uint32_t *numbers, uint32_t count, uint32_t hot, uint32_t first_id);
+SIMD_DECLARE(ListTriangles, list_triangles);
+
+/* clip.c. New vertices have the flat words of the provoking one. */
+
+enum { MAX_CLIP_PLANES = 10 + MAX_CLIP_DISTANCES, MAX_POLYGON = 3 + MAX_CLIP_PLANES };
+
+typedef struct Polygon {
+    uint32_t count;
+    uint32_t first; /* the offset of consecutive hot records */
+    uint32_t hidden_edges;
+    int64_t original[MAX_POLYGON]; /* each corner's vertex number, or -1 if clipping made it */
+} Polygon;
+
+Polygon clip_triangle(Assembler *a, const Triangle *triangle);
+/* Gives the offsets of the ends. False if nothing is left. */
+bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2]);
+bool point_is_visible(const Assembler *a, uint32_t number);
+
+/* widen.c */
+void add_point(Assembler *a, uint32_t number, uint32_t info);
+void add_line(Assembler *a, const uint32_t numbers[2], uint32_t info);
+void add_unfilled_triangle(Assembler *a, const Triangle *triangle);
+
+/* bin.c */
+void bin_pending(Assembler *a); /* before the vertices' cold records go */
+void bin_clear(Assembler *a, Rect area);
+void bin_finish(Assembler *a);
+void bin_set_layer(Assembler *a, uint32_t layer);
+
+static inline void cull_list_set(CullList *list, uint32_t at, Triangle triangle)
+{
+    for (int i = 0; i < 3; i++)
+        list->vertex[i][at] = triangle.vertex[i];
+    list->info[at] = triangle.info;
+}
+
+static inline void add_triangle(Assembler *a, Triangle triangle)
+{
+    cull_list_set(&a->pending, a->pending_count++, triangle);
+    if (a->pending_count == CULL_CAPACITY)
+        bin_pending(a);
+}
+
+static inline Triangle fan_triangle(const Assembler *a, const Polygon *polygon, uint32_t index, uint32_t info)
+{
+    uint32_t stride = a->plan->layout.hot_stride, second = polygon->first + (index + 1) * stride;
+    return (Triangle){{polygon->first, second, second + stride}, info};
+}

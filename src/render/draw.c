@@ -1,0 +1,155 @@
+/* Recording a draw: splitting it at restart indices, then into pieces that a worker can shade at once. */
+#include "render/topology.h"
+
+enum {
+    BATCH_WORK = PIECE_PRIMITIVES, /* in primitives */
+    PIECE_OVERHEAD = 8,
+    PRIMITIVE_COST = 15, /* rough nanoseconds */
+    SPARE_ELEMENTS = 16, /* for a piece's overlap with its neighbours */
+};
+
+typedef struct Recorder {
+    Renderer *renderer;
+    const DrawState *state;
+    Shape shape;
+    Piece piece;
+} Recorder;
+
+static bool add_piece(Recorder *recorder)
+{
+    Renderer *renderer = recorder->renderer;
+    Recording *last = &renderer->last;
+    if (UNLIKELY(scene_is_full(renderer))) {
+        renderer_flush(renderer);
+        if (!snapshot_state(renderer, recorder->state, CHANGED_ALL, recorder->shape))
+            return false;
+    }
+    const PixelState *pixels = last->rasterizes ? last->pixels : NULL;
+    Piece *piece = arena_take(&renderer->arena, sizeof *piece, 8);
+    if (!piece)
+        return false;
+    *piece = recorder->piece;
+    piece->plan = last->geometry;
+    piece->attributes = last->attributes;
+    memcpy(piece->inputs, last->inputs, sizeof piece->inputs);
+
+    uint32_t work = piece->primitive_count * piece->instance_count * (1 + piece->plan->max_vertices) + PIECE_OVERHEAD;
+    if (last->last_piece && renderer->batches[renderer->batch_count - 1].pixels == pixels &&
+        last->batch_work + work <= BATCH_WORK) {
+        last->last_piece->next = piece;
+    } else {
+        Batch *batch = scene_add_batch(renderer);
+        if (!batch)
+            return false;
+        *batch = (Batch){.pieces = piece, .pixels = pixels};
+    }
+    last->last_piece = piece;
+    last->batch_work += work;
+    renderer->geometry_cost += (uint64_t)work * PRIMITIVE_COST;
+    renderer->feedback = recorder->state->feedback;
+    return true;
+}
+
+/* The run is `piece.indices` and `piece.element_count`. */
+static bool add_run(Recorder *recorder, uint32_t first_instance, uint32_t instances)
+{
+    Piece *piece = &recorder->piece;
+    const TopologyInfo *info = &topologies[piece->topology];
+    uint32_t total = primitive_count(piece->topology, piece->element_count), most = total, together = 1;
+    if (!total)
+        return true;
+    uint32_t room = PIECE_PRIMITIVES / (1 + recorder->renderer->last.geometry->max_vertices / 4);
+    uint32_t elements = 3 * PIECE_PRIMITIVES - SPARE_ELEMENTS;
+    if (total > room || piece->element_count > elements)
+        most = MIN(room, elements / info->step);
+    else if (instances > 1)
+        together = MIN(room / total, elements / piece->element_count);
+    for (uint32_t done = 0; done < instances; done += piece->instance_count) {
+        piece->first_instance = first_instance + done;
+        piece->instance_count = MIN(together, instances - done);
+        for (piece->first_primitive = 0; piece->first_primitive < total;
+             piece->first_primitive += piece->primitive_count) {
+            piece->primitive_count = MIN(most, total - piece->first_primitive);
+            if (!add_piece(recorder))
+                return false;
+        }
+    }
+    return true;
+}
+
+ALWAYS_INLINE uint32_t find_index(const uint8_t *indices, uint32_t count, uint32_t wanted, size_t size)
+{
+    uint32_t at = 0;
+    for (uint32_t index = 0; at < count; at++)
+        if (*(uint32_t *)memcpy(&index, indices + at * size, size) == wanted)
+            break;
+    return at;
+}
+
+static uint32_t run_length(const uint8_t *indices, uint32_t count, const DrawCall *call)
+{
+    return call->index_size == 4   ? find_index(indices, count, call->restart_index, 4)
+           : call->index_size == 2 ? find_index(indices, count, call->restart_index, 2)
+                                   : find_index(indices, count, call->restart_index, 1);
+}
+
+static bool add_runs(Recorder *recorder, const DrawCall *call, const uint8_t *indices, uint32_t count)
+{
+    Piece *piece = &recorder->piece;
+    for (uint32_t instance = 0; instance < call->instances; instance++) {
+        piece->first_id = 0;
+        for (uint32_t at = 0; at < count; at += piece->element_count + 1) {
+            piece->indices = indices + (size_t)at * call->index_size;
+            piece->element_count = run_length(piece->indices, count - at, call);
+            if (piece->element_count == count)
+                return add_run(recorder, 0, call->instances);
+            if (!add_run(recorder, instance, 1))
+                return false;
+            uint32_t primitives = primitive_count(call->topology, piece->element_count);
+            if (primitives)
+                piece->first_id +=
+                    1 + topology_primitive(call->topology, primitives - 1, piece->element_count, true).id;
+        }
+    }
+    return true;
+}
+
+static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
+{
+    Renderer *renderer = recorder->renderer;
+    Piece *piece = &recorder->piece;
+    if (!snapshot_state(renderer, recorder->state, changes, recorder->shape))
+        return false;
+    if (!call->index_size) {
+        piece->base_vertex = call->first;
+        piece->element_count = call->count;
+        return add_run(recorder, 0, call->instances);
+    }
+    if (!call->indices || call->first >= call->indices->size)
+        return true;
+    piece->base_vertex = (uint32_t)call->base_vertex;
+    piece->indices = call->indices->bytes + call->first;
+    piece->element_count = MIN(call->count, (call->indices->size - call->first) >> call->index_size / 2);
+    bool recorded = call->restarts ? add_runs(recorder, call, piece->indices, piece->element_count)
+                                   : add_run(recorder, 0, call->instances);
+    /* Held last, as recording may have flushed. Until now, the caller's reference has served. */
+    if (renderer->last.indices != call->indices && !scene_hold(renderer, HOLD_STORAGE, call->indices, ACCESS_READ))
+        renderer_flush(renderer);
+    else
+        renderer->last.indices = call->indices;
+    return recorded;
+}
+
+void renderer_draw(Renderer *renderer, const DrawState *state, unsigned changes, const DrawCall *call)
+{
+    const Shader *geometry = state->program->shaders[STAGE_GEOMETRY];
+    Recorder recorder = {.renderer = renderer,
+                         .state = state,
+                         .shape = topologies[geometry ? shader_info(geometry)->output_topology : call->topology].shape,
+                         .piece = {.topology = call->topology, .index_size = call->index_size}};
+    bool recorded = record(&recorder, changes, call);
+    if (!recorded)
+        renderer->out_of_memory = true;
+    if (!recorded || state->feedback)
+        renderer_flush(renderer);
+}

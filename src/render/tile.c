@@ -1,0 +1,255 @@
+/* Drawing one tile.
+ *
+ * Every triangle is set up, listed as blocks, and covered. What differs is when its blocks are shaded. Those of a
+ * deferred state wait, and are then checked against the id planes, so that only what is still visible is shaded.
+ * Anything else that touches colour first shades what is waiting. */
+#include "render/tile.h"
+
+#include <stdlib.h>
+
+#include "render/lazy.h"
+
+static void run(Tile *tile, const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count)
+{
+    if (UNLIKELY(!routine_run(routine, arguments, count)))
+        tile->failed = true;
+}
+
+static void load(Tile *tile, unsigned attachments)
+{
+    Renderer *renderer = tile->renderer;
+    for (unsigned rest = attachments & ~tile->loaded; rest; rest &= rest - 1) {
+        const Attachment *attachment = &renderer->attachments[__builtin_ctz(rest)];
+        const uint32_t *texel = lazy_texel(attachment->slice.image, (uint32_t)tile->rect.x0, (uint32_t)tile->rect.y0);
+        if (texel)
+            SIMD_CHOOSE(renderer->isa, fill_planes)(tile, attachment, (Rect){0, 0, TILE_SIZE, TILE_SIZE}, texel, NULL);
+        else
+            SIMD_CHOOSE(renderer->isa, move_planes)(tile, attachment, false);
+    }
+    tile->loaded |= attachments;
+}
+
+static void store(Tile *tile)
+{
+    Renderer *renderer = tile->renderer;
+    for (unsigned rest = tile->changed; rest; rest &= rest - 1) {
+        const Attachment *attachment = &renderer->attachments[__builtin_ctz(rest)];
+        SIMD_CHOOSE(renderer->isa, move_planes)(tile, attachment, true);
+        LazyClear *lazy = attachment->slice.image->lazy;
+        if (lazy)
+            lazy->marked[(tile->rect.y0 >> TILE_SHIFT) * lazy->columns + (tile->rect.x0 >> TILE_SHIFT)] = false;
+    }
+}
+
+static void shade_quads(Tile *tile, const PixelState *state)
+{
+    const PixelPlan *plan = state->plan;
+    uint32_t group_size = routine_lanes(state->fragment) / 4;
+    pad_quads(tile, group_size);
+    uint32_t groups = tile->quad_count >> __builtin_ctz(group_size);
+    if (plan->counts_late)
+        memset(tile->bits, 0, groups * sizeof(LaneBits));
+    run(tile, state->fragment,
+        (const void *[]){tile->quads, tile->memory, &plan->constants, tile->bits, state->inputs.uniforms,
+                         state->inputs.resources},
+        4 * tile->quad_count);
+    for (uint32_t i = 0; plan->counts_late && i < groups; i++)
+        tile->worker->samples_passed += (uint64_t)__builtin_popcountll(tile->bits[i].all);
+    tile->first_group += groups;
+    tile->quad_count = 0;
+}
+
+static void keep_visible(Tile *tile, const Routine *visible)
+{
+    for (uint32_t first = 0, count; first < tile->block_count; first += count) {
+        count = MIN(tile->block_count - first, (uint32_t)COVER_BATCH);
+        run(tile, visible, (const void *[IR_ARGUMENTS]){tile->blocks + first, tile->memory, NULL, tile->bits},
+            16 * count);
+        for (uint32_t i = 0; i < count; i++)
+            tile->passed[first + i] &= tile->bits[i].all;
+    }
+}
+
+static void shade_waiting(Tile *tile)
+{
+    if (!tile->run_count)
+        return;
+    if (tile->runs[0].state->plan->visible)
+        keep_visible(tile, tile->runs[0].state->plan->visible);
+    for (uint32_t i = 0, next = 0; i < tile->run_count; i++) {
+        const struct Run *waiting = &tile->runs[i];
+        const PixelState *state = waiting->state;
+        load(tile, state->plan->uses);
+        tile->changed |= state->plan->writes;
+        while (next < waiting->end) {
+            uint32_t group_size = state->plan->reads_tile ? routine_lanes(state->fragment) / 4 : 0;
+            next = SIMD_CHOOSE(tile->renderer->isa, list_quads)(tile, next, waiting->end, group_size);
+            shade_quads(tile, state);
+        }
+    }
+    tile->block_count = tile->run_count = 0;
+}
+
+static void cover_blocks(Tile *tile, uint32_t count)
+{
+    const unsigned tests = 1U << ATTACHMENT_DEPTH | 1U << ATTACHMENT_STENCIL;
+    const PixelState *state = tile->state;
+    const PixelPlan *plan = state->plan;
+    uint32_t before = tile->block_count;
+    load(tile, plan->uses & tests);
+    tile->changed |= plan->writes & tests;
+    run(tile, plan->cover,
+        (const void *[IR_ARGUMENTS]){tile->blocks + before, tile->memory, &plan->constants, tile->bits, tile->setups},
+        16 * count);
+    if (!state->fragment && !plan->counts_early)
+        return;
+    uint32_t samples = SIMD_CHOOSE(tile->renderer->isa, keep_blocks)(tile, count);
+    tile->worker->samples_passed += plan->counts_early ? samples : 0;
+    if (!state->fragment)
+        tile->block_count = before;
+    if (tile->block_count == before)
+        return;
+    if (!tile->run_count || tile->runs[tile->run_count - 1].state != state)
+        tile->run_count++;
+    tile->runs[tile->run_count - 1] = (struct Run){state, tile->block_count};
+}
+
+static void draw_triangles(Tile *tile)
+{
+    if (!tile->triangle_count)
+        return;
+    const PixelState *state = tile->state;
+    const PixelPlan *plan = state->plan;
+    bool in_order = state->fragment && !plan->visible;
+    if (in_order || tile->record_end + ROUND_UP(tile->triangle_count, 16U) * plan->record_size > RECORD_BYTES)
+        shade_waiting(tile);
+    uint32_t first_record = tile->run_count ? tile->record_end : 0;
+    tile->record_end = first_record + tile->triangle_count * plan->record_size;
+    Rect area = rect_intersection(tile->rect, plan->area);
+    run(tile, plan->setup,
+        (const void *[]){tile->triangles, tile->renderer->pool, &area, tile->setups, tile->memory + first_record,
+                         &plan->offset},
+        tile->triangle_count);
+
+    for (uint32_t next = 0; next < tile->triangle_count && !tile->failed;) {
+        if (tile->block_count + COUNT(tile->bits) > BLOCK_CAPACITY || tile->run_count == RUN_CAPACITY)
+            shade_waiting(tile);
+        uint32_t count = SIMD_CHOOSE(tile->renderer->isa, list_blocks)(tile, &next, first_record);
+        if (count)
+            cover_blocks(tile, count);
+        if (in_order)
+            shade_waiting(tile);
+    }
+    tile->triangle_count = 0;
+}
+
+static void clear(Tile *tile, const ClearState *state)
+{
+    Rect area = rect_intersection(state->area, tile->rect);
+    if (rect_is_empty(area))
+        return;
+    draw_triangles(tile);
+    shade_waiting(tile);
+    for (unsigned i = 0; i < ATTACHMENT_COUNT; i++) {
+        const struct ClearedWords *cleared = &state->attachments[i];
+        const Attachment *attachment = &tile->renderer->attachments[i];
+        if (!cleared->any)
+            continue;
+        const ImageLevel *level = &attachment->slice.image->level[attachment->slice.level];
+        Rect stored = rect_intersection(tile->rect, (Rect){0, 0, (int32_t)level->width, (int32_t)level->height});
+        Rect within = {area.x0 - stored.x0, area.y0 - stored.y0, area.x1 - stored.x0, area.y1 - stored.y0};
+        bool replaces = cleared->all && !memcmp(&area, &stored, sizeof area);
+        if (replaces)
+            tile->loaded |= 1U << i;
+        load(tile, 1U << i);
+        SIMD_CHOOSE(tile->renderer->isa, fill_planes)
+        (tile, attachment, within, cleared->texel, replaces ? NULL : cleared->mask);
+        tile->changed |= 1U << i;
+    }
+}
+
+static void replay(Tile *tile, const Segment *segment)
+{
+    const Batch *batch = segment->batch;
+    if (batch->clear) {
+        clear(tile, batch->clear);
+        return;
+    }
+    if (batch->pixels != tile->state)
+        draw_triangles(tile);
+    tile->state = batch->pixels;
+    const FourWords *triangles = (const FourWords *)(tile->renderer->pool + segment->triangles);
+    for (uint32_t done = 0, count; done < segment->count; done += count) {
+        count = MIN(segment->count - done, SETUP_CAPACITY - tile->triangle_count);
+        memcpy(tile->triangles + tile->triangle_count, triangles + done, count * sizeof(Triangle));
+        tile->triangle_count += count;
+        if (tile->triangle_count == SETUP_CAPACITY)
+            draw_triangles(tile);
+    }
+}
+
+static bool reaches(const Segment *wide, const Tile *tile)
+{
+    uint32_t column = (uint32_t)tile->rect.x0 >> TILE_SHIFT, row = (uint32_t)tile->rect.y0 >> TILE_SHIFT,
+             box = wide->tile;
+    return column >= (box & 0xff) && row >= (box >> 8 & 0xff) && column <= (box >> 16 & 0xff) && row <= box >> 24 &&
+           (wide->layer == tile->layer || wide->layer == EVERY_LAYER);
+}
+
+static Tile *tile_for(Renderer *renderer, Worker *worker)
+{
+    Tile *tile = worker->tile ? worker->tile : (worker->tile = calloc(1, sizeof *tile));
+    size_t planes_end = (size_t)plane_offset(renderer->plane_count, renderer->target.samples, 0);
+    if (!tile || planes_end <= tile->memory_size)
+        return tile;
+    free(tile->memory);
+    tile->memory = aligned_alloc(64, planes_end + sizeof(Setups) + (QUAD_CAPACITY + LIST_SLACK) * sizeof(Patch));
+    tile->memory_size = tile->memory ? planes_end : 0;
+    if (!tile->memory)
+        return NULL;
+    tile->setups = (Setups *)(tile->memory + planes_end);
+    tile->quads = (Patch *)(tile->setups + 1);
+    tile->renderer = renderer;
+    tile->worker = worker;
+    return tile;
+}
+
+void draw_tile(Renderer *renderer, uint32_t index, int worker)
+{
+    Tile *tile = tile_for(renderer, &renderer->workers[worker]);
+    if (!tile) {
+        renderer->out_of_memory = true;
+        return;
+    }
+    int32_t x = (int32_t)(index % renderer->columns) * TILE_SIZE,
+            y = (int32_t)(index / renderer->columns % renderer->rows) * TILE_SIZE;
+    tile->rect = (Rect){x, y, x + TILE_SIZE, y + TILE_SIZE};
+    tile->layer = index / renderer->columns / renderer->rows;
+    tile->loaded = tile->changed = 0;
+    tile->failed = false;
+    tile->sample_bits = ~0ULL >> 16 * (MAX_SAMPLES - renderer->target.samples);
+
+    const Segment *own = renderer->tile_lists[index].first;
+    for (const Segment *wide = renderer->wide.first; wide; wide = wide->next) {
+        if (!reaches(wide, tile))
+            continue;
+        for (; own && own->order < wide->order; own = own->next)
+            replay(tile, own);
+        replay(tile, wide);
+    }
+    for (; own; own = own->next)
+        replay(tile, own);
+    draw_triangles(tile);
+    shade_waiting(tile);
+    if (tile->failed)
+        renderer->out_of_memory = true;
+    else
+        store(tile);
+}
+
+void tile_destroy(Tile *tile)
+{
+    if (tile)
+        free(tile->memory);
+    free(tile);
+}

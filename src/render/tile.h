@@ -1,0 +1,82 @@
+/* A worker's tile, and the steps of drawing into it:
+ *
+ *     tile.c          replaying segments; what is shaded when
+ *     patches.simd.c  from triangles to blocks, and from blocks to quads
+ *     planes.simd.c   moving pixels between images and planes */
+#pragma once
+
+#include "base/simd.h"
+#include "render/scene.h"
+
+enum {
+    BLOCKS_PER_TILE = TILE_BLOCKS * TILE_BLOCKS,
+    BLOCK_CAPACITY = 4096,
+    COVER_BATCH = 384, /* blocks that are listed before they are covered, so that the list stays in cache */
+    QUAD_CAPACITY = 512,
+    LIST_SLACK = 2 * IR_MAX_LANES / 4, /* lists are written several entries ahead, and padded */
+    RUN_CAPACITY = 256,
+};
+
+typedef struct Tile {
+    Renderer *renderer;
+    Worker *worker;
+    uint8_t *memory; /* records, then planes */
+    size_t memory_size;
+    Rect rect;
+    uint32_t layer;
+    uint16_t loaded, changed; /* a bit for each attachment */
+    uint64_t sample_bits;     /* those of LaneBits that routines write */
+    bool failed;              /* memory ran out */
+
+    /* Triangles that wait for set-up. */
+    const PixelState *state;
+    uint32_t triangle_count, record_end;
+    /* Blocks that have passed their tests and wait to be shaded, in runs of one state. */
+    uint32_t block_count, run_count;
+    uint32_t quad_count;
+    uint64_t first_group; /* the number of the quads' first group of lanes, among all that this tile has run */
+
+    Setups *setups; /* 64-byte aligned, as are the quads */
+    Patch *quads;
+    Triangle triangles[SETUP_CAPACITY];
+    struct Run {
+        const PixelState *state;
+        uint32_t end;
+    } runs[RUN_CAPACITY];
+    struct Overlap {
+        uint64_t group, samples; /* the last group of lanes that has part of a block, and which part */
+    } overlaps[BLOCKS_PER_TILE];
+    LaneBits bits[COVER_BATCH + BLOCKS_PER_TILE];
+    uint64_t passed[BLOCK_CAPACITY];
+    Patch blocks[BLOCK_CAPACITY + LIST_SLACK];
+} Tile;
+
+/* Lists after the waiting blocks those that triangles from `*next` on may cover, until there are COVER_BATCH or the
+ * triangles end. Returns how many. `first_record` is that of triangle 0. */
+typedef uint32_t ListBlocks(Tile *tile, uint32_t *next, uint32_t first_record);
+SIMD_DECLARE(ListBlocks, list_blocks);
+
+/* Adds to the waiting blocks those of the `count` listed that have any of `bits`. Returns the number of bits. */
+typedef uint32_t KeepBlocks(Tile *tile, uint32_t count);
+SIMD_DECLARE(KeepBlocks, keep_blocks);
+
+/* Appends the quads of blocks from `first` until `end` or the list is full, and returns where it stopped. If
+ * `group_size` is not 0, quads that overlap are kept out of the same group of that many. */
+typedef uint32_t ListQuads(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size);
+SIMD_DECLARE(ListQuads, list_quads);
+
+static inline void pad_quads(Tile *tile, uint32_t group_size)
+{
+    for (; tile->quad_count & (group_size - 1); tile->quad_count++) {
+        tile->quads[tile->quad_count] = tile->quads[tile->quad_count - 1];
+        tile->quads[tile->quad_count].coverage = 0;
+    }
+}
+
+typedef void MovePlanes(Tile *tile, const Attachment *attachment, bool to_image);
+SIMD_DECLARE(MovePlanes, move_planes);
+
+/* Sets the bits of `mask` in each word, within an area that is relative to the tile. */
+typedef void FillPlanes(Tile *tile, const Attachment *attachment, Rect area, const uint32_t texel[4],
+                        const uint32_t *mask);
+SIMD_DECLARE(FillPlanes, fill_planes);

@@ -1,0 +1,118 @@
+/* The routines that work on a tile: coverage with early tests, the visibility check, and fragments.
+ *
+ * A tile is a set of *planes*, each with a word for every pixel: one for each sample of each word of each
+ * attachment. A plane is 4x4 blocks in rows, a block is four quads, and a quad is four pixels. */
+#pragma once
+
+#include "stages/state.h"
+#include "stages/triangle.h"
+
+enum {
+    BLOCK_BYTES = 64,
+    TILE_BLOCKS = TILE_SIZE / 4, /* each way */
+    /* The padding keeps the same pixel of different planes out of the same cache set. */
+    PLANE_BYTES = TILE_SIZE * TILE_SIZE * 4 + 5 * BLOCK_BYTES,
+    RECORD_BYTES = 384 << 10, /* a tile's memory starts with its triangles' records */
+    /* The first planes, each followed by those of its other samples. Colour words come after them. */
+    PLANE_IDS = 0,
+    PLANE_DEPTH,
+    PLANE_STENCIL,
+    PLANE_COLOR,
+};
+
+static inline int32_t plane_offset(unsigned plane, unsigned samples, unsigned sample)
+{
+    return RECORD_BYTES + (int32_t)(plane * samples + sample) * PLANE_BYTES;
+}
+
+/* A block that a triangle may cover, or a quad that it does. */
+typedef struct Patch {
+    uint32_t record;   /* the triangle's, as an offset. This is also its id. */
+    uint32_t offset;   /* within a plane */
+    uint32_t position; /* the lower left pixel: x in the low half and y in the high */
+    union {
+        uint32_t setup;    /* of a block: the triangle's byte offset in the arrays of Setups */
+        uint32_t coverage; /* of a quad: bit coverage_shift(sample) + lane */
+    };
+} Patch;
+
+static inline unsigned coverage_shift(unsigned sample)
+{
+    return sample % 2 * 16 + sample / 2 * 4;
+}
+
+/* What a routine says about 16 lanes: a bit for each, by sample. */
+typedef struct LaneBits {
+    union {
+        uint16_t by_sample[MAX_SAMPLES];
+        uint64_t all;
+    };
+    uint64_t unused; /* a stream moves by whole bytes for each item */
+} LaneBits;
+
+typedef struct PixelConstants {
+    FragmentConstants fixed;
+    float least_depth, most_depth;
+    uint32_t first_pixel, last_pixel; /* of the area that may be drawn, packed like a position */
+    float height;
+    uint32_t line_pattern;
+    float line_factor;
+} PixelConstants;
+
+enum { PIXEL_PATCHES, PIXEL_TILE, PIXEL_CONSTANTS, PIXEL_BITS, COVER_SETUPS };
+
+/* The depth and stencil tests, with whatever cannot matter set to 0. */
+typedef struct TestKey {
+    DepthStencilState state;
+    Format depth_format;
+    bool clamps_depth;
+    uint8_t samples;
+    bool spreads_samples;
+} TestKey;
+
+bool tests_write_stencil(const DepthStencilState *state);
+
+/* Where the tests find a sample's words. `offsets` is no value for a whole block at `pointer`; otherwise its
+ * lane 1 holds each quad's offset. */
+typedef struct TestInputs {
+    Value pointer, offsets;
+    Value back;
+} TestInputs;
+
+/* The depth at a sample, from a triangle's plane and the pixel's place relative to its first vertex. */
+Value sample_depth(Ir *ir, const TestKey *key, const Value plane[3], const Value relative[2], unsigned sample);
+Value clamp_depth(Ir *ir, const TestKey *key, Value depth);
+/* Tests and updates one sample of each pixel, and returns those that passed. */
+Value test_sample(Ir *ir, const TestKey *key, const TestInputs *inputs, unsigned sample, Value depth, Value covered);
+
+/* A lane's pixel within its block or quad, packed like a position, and a position's halves. */
+Value lane_position(Ir *ir, bool in_block);
+void split_position(Ir *ir, Value position, Value pixel[2]);
+
+typedef struct CoverKey {
+    TestKey tests;
+    bool ragged; /* the area that may be drawn cuts through blocks */
+    bool kills_samples, writes_ids;
+} CoverKey;
+
+/* Both run 16 lanes, a block at a time. The second's key is the number of samples, in a byte. */
+void write_cover_routine(Ir *ir, const void *key);
+void write_visible_routine(Ir *ir, const void *key);
+
+typedef struct FragmentKey {
+    TestKey tests; /* those that wait for the shader */
+    RecordLayout record;
+    uint8_t point_coordinate_word, stipple_word, primitive_id_word; /* each 1 + its hot word, or 0 */
+    bool polygon_stipple, clamp_colors, alpha_to_coverage, alpha_to_one, alpha_test;
+    uint8_t alpha_compare;
+    bool reports_bits; /* the samples that passed; then it must run 16 lanes */
+    struct ColorKey {
+        Format format; /* none if nothing is written */
+        BlendState blend;
+        uint8_t plane;
+    } color[MAX_COLOR_TARGETS];
+    SamplerKey samplers[MAX_STAGE_SAMPLERS];
+} FragmentKey;
+
+/* Items are pixels, four to a Patch. The variant's shader may be NULL. */
+void write_fragment_routine(Ir *ir, const void *variant);
