@@ -26,6 +26,12 @@
 #define FORMAT_DEPTH24(shift)                                                                                          \
     TEST_FORMAT(UNORM, 4, FIELDS(24), FIELDS(shift), FIELDS(0, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE))
 
+/* Formats that can be filtered and blended, for a test to add its own to. */
+#define COLOR_FORMATS                                                                                                  \
+    FORMAT_RGBA8, FORMAT_BGRA8, FORMAT_RGBX8, FORMAT_LUMINANCE_ALPHA8, FORMAT_ALPHA8, FORMAT_RGB565,                   \
+        FORMAT_RGB10_A2(UNORM), format_plain(ENCODING_SRGB, 4, 8), format_plain(ENCODING_FLOAT, 4, 16),                \
+        format_plain(ENCODING_FLOAT, 4, 32)
+
 static inline uint64_t reference_bits(const uint8_t *texel, unsigned shift, unsigned count)
 {
     uint64_t bits = 0;
@@ -37,7 +43,8 @@ static inline uint64_t reference_bits(const uint8_t *texel, unsigned shift, unsi
 static inline double reference_float(uint64_t bits, unsigned count)
 {
     int exponent_bits = count == 64 ? 11 : count == 32 ? 8 : 5, highest = (1 << exponent_bits) - 1;
-    int mantissa_bits = (int)count - exponent_bits - (count >= 16), exponent = (int)(bits >> mantissa_bits) & highest;
+    int mantissa_bits = MAX((int)count - exponent_bits - (count >= 16), 1);
+    int exponent = (int)(bits >> mantissa_bits) & highest;
     double fraction = ldexp((double)(bits & ((1ULL << mantissa_bits) - 1)), -mantissa_bits);
     double size = ldexp(fraction + (exponent != 0), MAX(exponent, 1) - highest / 2);
     if (exponent == highest)
@@ -58,7 +65,7 @@ static inline double reference_field(const Format *format, const uint8_t *texel,
     case ENCODING_BIASED_SNORM: return (2 * with_sign + 1) / (range - 1);
     case ENCODING_FLOAT:
     case ENCODING_DOUBLE: return reference_float(bits, count);
-    case ENCODING_SHARED_EXPONENT: return ldexp(plain, (texel[3] >> 3) - 24);
+    case ENCODING_SHARED_EXPONENT: return ldexp(plain, (int)reference_bits(texel, 27, 5) - 24);
     case ENCODING_FIXED: return with_sign / 65536;
     case ENCODING_SINT:
     case ENCODING_SSCALED: return with_sign;

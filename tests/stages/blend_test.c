@@ -112,18 +112,7 @@ static void check_item(const Case *test, unsigned item, unsigned round)
 static void blends_by_the_formulas(void **state)
 {
     (void)state;
-    const Format formats[] = {FORMAT_RGBA8,
-                              FORMAT_BGRA8,
-                              FORMAT_RGBX8,
-                              FORMAT_ALPHA8,
-                              FORMAT_LUMINANCE_ALPHA8,
-                              FORMAT_RGB565,
-                              FORMAT_RGB10_A2(UNORM),
-                              format_plain(ENCODING_UNORM, 1, 8),
-                              format_plain(ENCODING_SRGB, 4, 8),
-                              format_plain(ENCODING_SNORM, 4, 8),
-                              format_plain(ENCODING_FLOAT, 4, 16),
-                              format_plain(ENCODING_FLOAT, 2, 32)};
+    const Format formats[] = {COLOR_FORMATS, format_plain(ENCODING_UNORM, 1, 8), format_plain(ENCODING_SNORM, 4, 8)};
     Random random = {1};
     for (unsigned round = 0; round < 720; round++) {
         Case test = {formats[round % COUNT(formats)], {.blends = true, .color = random_function(&random)}};

@@ -110,21 +110,12 @@ static SamplerState random_sampler(Random *random, const Format *format)
 
 static Case random_case(Random *random, TextureTarget target)
 {
-    const Format formats[] = {FORMAT_RGBA8,
-                              FORMAT_RGBA8,
-                              FORMAT_BGRA8,
-                              FORMAT_RGBX8,
-                              FORMAT_LUMINANCE_ALPHA8,
-                              FORMAT_ALPHA8,
-                              FORMAT_RGB565,
+    const Format formats[] = {COLOR_FORMATS,
                               FORMAT_R11G11B10,
                               FORMAT_DEPTH24(0),
                               format_plain(ENCODING_UNORM, 1, 16),
-                              format_plain(ENCODING_SRGB, 4, 8),
                               format_plain(ENCODING_SINT, 2, 16),
-                              format_plain(ENCODING_FLOAT, 1, 32),
-                              format_plain(ENCODING_FLOAT, 4, 16),
-                              format_plain(ENCODING_FLOAT, 4, 32)};
+                              format_plain(ENCODING_FLOAT, 1, 32)};
     Case test = {.target = target, .kind = SAMPLE_LOD, .has_lod = true};
     TextureBinding *binding = &test.binding;
     binding->format = formats[random_below(random, COUNT(formats))];

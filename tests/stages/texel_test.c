@@ -76,9 +76,8 @@ static void unpacks_every_encoding(void **state)
         check_unpacking(format_plain(ENCODING_FIXED, count, 32));
         check_unpacking(format_plain(ENCODING_SRGB, count, 8));
     }
-    const Format packed[] = {FORMAT_BGRA8,           FORMAT_LUMINANCE_ALPHA8, FORMAT_ALPHA8,         FORMAT_RGB565,
-                             FORMAT_RGB10_A2(UNORM), FORMAT_RGB10_A2(SNORM),  FORMAT_RGB10_A2(UINT), FORMAT_R11G11B10,
-                             FORMAT_RGB9_E5,         FORMAT_DEPTH24(0),       FORMAT_DEPTH24(8)};
+    const Format packed[] = {COLOR_FORMATS,  FORMAT_RGB10_A2(SNORM), FORMAT_RGB10_A2(UINT), FORMAT_R11G11B10,
+                             FORMAT_RGB9_E5, FORMAT_DEPTH24(0),      FORMAT_DEPTH24(8)};
     for (size_t i = 0; i < COUNT(packed); i++)
         check_unpacking(packed[i]);
 }
@@ -86,26 +85,17 @@ static void unpacks_every_encoding(void **state)
 static void packing_undoes_unpacking(void **state)
 {
     (void)state;
-    const Format formats[] = {FORMAT_BGRA8,
-                              FORMAT_RGBX8,
-                              FORMAT_LUMINANCE_ALPHA8,
-                              FORMAT_RGB565,
-                              FORMAT_RGB10_A2(UNORM),
+    const Format formats[] = {COLOR_FORMATS,
                               FORMAT_RGB10_A2(UINT),
                               FORMAT_R11G11B10,
                               FORMAT_RGB9_E5,
                               FORMAT_DEPTH24(0),
                               FORMAT_DEPTH24(8),
-                              format_plain(ENCODING_SRGB, 4, 8),
                               format_plain(ENCODING_UNORM, 3, 16),
                               format_plain(ENCODING_SNORM, 4, 8),
-                              format_plain(ENCODING_SNORM, 2, 16),
-                              format_plain(ENCODING_SINT, 4, 8),
                               format_plain(ENCODING_SINT, 2, 32),
                               format_plain(ENCODING_USCALED, 1, 8),
-                              format_plain(ENCODING_SSCALED, 2, 16),
-                              format_plain(ENCODING_FLOAT, 4, 16),
-                              format_plain(ENCODING_FLOAT, 3, 32)};
+                              format_plain(ENCODING_SSCALED, 2, 16)};
     static Columns repacked;
     for (size_t index = 0; index < COUNT(formats); index++) {
         fill_with_bits(&(Random){index});
