@@ -135,13 +135,16 @@ static bool copy_area(Renderer *renderer, const Blit *blit, Rect area, const Map
     bool flips = mapping[1].step < 0;
     int32_t width = area.x1 - area.x0, height = area.y1 - area.y0;
     int32_t x = (int32_t)mapping[0].start, y = (int32_t)mapping[1].start - (flips ? height - 1 : 0);
-    unsigned from_samples = blit->from.slice.image->shape.samples, to_samples = blit->to.slice.image->shape.samples;
-    bool resolves = to_samples == 1 && !blit->first_sample;
-    for (unsigned sample = 0; sample < to_samples; sample++) {
-        Pixels to = view_pixels(&blit->to, area.x0, flips ? area.y1 - 1 : area.y0, sample);
-        to.stride = flips ? -to.stride : to.stride;
-        if (!transfer_read_samples(renderer, &blit->from, (Rect){x, y, x + width, y + height}, sample % from_samples,
-                                   resolves ? from_samples : 1, &to, 0))
+    Image *source = blit->from.slice.image, *target = blit->to.slice.image;
+    Reading reading = {
+        &blit->from, {x, y, x + width, y + height}, .resolves = target->shape.samples == 1 && !blit->first_sample};
+    if (!flips && image_is_covered(source, reading.area) && image_is_covered(target, area))
+        reading.heir = target;
+    for (unsigned sample = 0; sample < target->shape.samples; sample++) {
+        reading.sample = sample % source->shape.samples;
+        reading.to = view_pixels(&blit->to, area.x0, flips ? area.y1 - 1 : area.y0, sample);
+        reading.to.stride *= flips ? -1 : 1;
+        if (!transfer_read_samples(renderer, &reading))
             return false;
     }
     return true;
@@ -189,8 +192,7 @@ static bool write_area(Renderer *renderer, const Blit *blit, Rect area, const Ma
 /* Resolves what the blit reads into an image of its own, and blits from that. */
 static bool write_through_copy(Renderer *renderer, const Blit *blit, Rect area, Mapping mapping[2], Rect reach)
 {
-    const ImageShape *shape = &blit->from.slice.image->shape;
-    Image *copy = image_create(&(ImageShape){.format = shape->format,
+    Image *copy = image_create(&(ImageShape){.format = blit->from.format,
                                              .width = (uint32_t)(reach.x1 - reach.x0),
                                              .height = (uint32_t)(reach.y1 - reach.y0),
                                              .depth = 1,
@@ -202,10 +204,8 @@ static bool write_through_copy(Renderer *renderer, const Blit *blit, Rect area, 
     second.from.slice = (ImageSlice){.image = copy};
     mapping[0].start -= reach.x0;
     mapping[1].start -= reach.y0;
-    Pixels pixels = view_pixels(&second.from, 0, 0, 0);
-    bool done =
-        transfer_read_samples(renderer, &blit->from, reach, 0, blit->first_sample ? 1 : shape->samples, &pixels, 0) &&
-        write_area(renderer, &second, area, mapping);
+    Reading reading = {&blit->from, reach, view_pixels(&second.from, 0, 0, 0), .resolves = !blit->first_sample};
+    bool done = transfer_read_samples(renderer, &reading) && write_area(renderer, &second, area, mapping);
     image_release(copy);
     return done;
 }

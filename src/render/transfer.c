@@ -15,6 +15,7 @@ typedef struct Move {
     const Image *marked;
     uint32_t x, y;
     uint32_t converted_clear[4];
+    Image *heir; /* or NULL: the destination, if its tiles lie over the source's and can be marked instead of filled */
 } Move;
 
 static bool convert_run(const Move *move, const uint8_t *from, size_t sample_stride, uint8_t *to, uint32_t count)
@@ -58,10 +59,12 @@ static bool move_row(const void *context, uint32_t row)
         end = end_of_run(move, start, row);
         const uint8_t *from = move->from.first + row * move->from.stride + (size_t)start * move->from.format.bytes;
         uint8_t *to = move->to.first + row * move->to.stride + (size_t)start * move->to.format.bytes;
-        if (is_marked(move, start, row))
+        if (!is_marked(move, start, row)) {
+            if (!convert_run(move, from, move->sample_stride, to, end - start))
+                return false;
+        } else if (!move->heir) {
             fill_texels(to, move->converted_clear, move->to.format.bytes, end - start);
-        else if (!convert_run(move, from, move->sample_stride, to, end - start))
-            return false;
+        }
     }
     return true;
 }
@@ -71,6 +74,11 @@ static bool convert_clear(Move *move)
     FloatMode callers = float_mode_enter();
     bool done = convert_run(move, (const uint8_t *)move->marked->lazy->texel, 0, (uint8_t *)move->converted_clear, 1);
     float_mode_leave(callers);
+    const LazyClear *marks = move->marked->lazy;
+    if (move->heir && lazy_clear(move->heir, move->converted_clear))
+        memcpy(move->heir->lazy->marked, marks->marked, (size_t)marks->columns * marks->rows);
+    else
+        move->heir = NULL;
     return done;
 }
 
@@ -113,13 +121,18 @@ Pixels view_pixels(const ImageView *view, int32_t x, int32_t y, unsigned sample)
                     view->slice.image->level[view->slice.level].row_stride};
 }
 
+bool image_is_covered(const Image *image, Rect area)
+{
+    return area.x1 - area.x0 == (int32_t)image->shape.width && area.y1 - area.y0 == (int32_t)image->shape.height;
+}
+
 void transfer_prepare_write(Renderer *renderer, const ImageSlice *slice, Rect area)
 {
     Image *image = slice->image;
     renderer_sync_storage(renderer, image->storage, ACCESS_WRITE);
     if (!image->lazy)
         return;
-    if (area.x1 - area.x0 == (int32_t)image->shape.width && area.y1 - area.y0 == (int32_t)image->shape.height)
+    if (image_is_covered(image, area))
         lazy_forget(image);
     else
         lazy_settle(image);
@@ -141,27 +154,30 @@ bool transfer_upload(Renderer *renderer, const Pixels *from, const ImageView *to
     return true;
 }
 
-bool transfer_read_samples(Renderer *renderer, const ImageView *from, Rect area, unsigned first_sample,
-                           unsigned samples, const Pixels *to, unsigned flags)
+bool transfer_read_samples(Renderer *renderer, const Reading *reading)
 {
+    const ImageView *from = reading->from;
+    Rect area = reading->area;
     if (rect_is_empty(area))
         return true;
     Image *image = from->slice.image;
-    if (flags & CONVERT_KEEP_OTHER_BITS) /* a fill cannot keep them */
+    if (reading->flags & CONVERT_KEEP_OTHER_BITS) /* a fill cannot keep them */
         renderer_sync_image(renderer, image, ACCESS_READ);
     else
         renderer_sync_storage(renderer, image->storage, ACCESS_READ);
-    Move move = {.from = view_pixels(from, area.x0, area.y0, first_sample),
-                 .to = *to,
+    Move move = {.from = view_pixels(from, area.x0, area.y0, reading->sample),
+                 .to = reading->to,
                  .sample_stride = image->level[from->slice.level].sample_stride,
                  .width = (uint32_t)(area.x1 - area.x0),
                  .marked = image->lazy && image->lazy->any_marked ? image : NULL,
                  .x = (uint32_t)area.x0,
-                 .y = (uint32_t)area.y0};
-    return run_move(&move, (uint32_t)(area.y1 - area.y0), format_is_integer(&from->format) ? 1 : samples, flags);
+                 .y = (uint32_t)area.y0,
+                 .heir = reading->heir};
+    bool averages = reading->resolves && !format_is_integer(&from->format);
+    return run_move(&move, (uint32_t)(area.y1 - area.y0), averages ? image->shape.samples : 1, reading->flags);
 }
 
 bool transfer_read(Renderer *renderer, const ImageView *from, Rect area, const Pixels *to, unsigned flags)
 {
-    return transfer_read_samples(renderer, from, area, 0, from->slice.image->shape.samples, to, flags);
+    return transfer_read_samples(renderer, &(Reading){from, area, *to, .flags = flags, .resolves = true});
 }

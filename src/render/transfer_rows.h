@@ -29,7 +29,7 @@ bool row_run(const Row *row, uint32_t width);
 typedef bool RowTask(const void *context, uint32_t row);
 bool rows_spread(RowTask *task, const void *context, uint32_t count, uint32_t width, unsigned pixel_cost);
 
-/* Conversions (convert.c) */
+/* Conversions (transfer_convert.c) */
 
 typedef struct Conversion {
     Format from, to;
@@ -52,6 +52,19 @@ void transfer_prepare_write(Renderer *renderer, const ImageSlice *slice, Rect ar
 /* One sample's pixels of an image, from (x, y). */
 Pixels view_pixels(const ImageView *view, int32_t x, int32_t y, unsigned sample);
 
-/* transfer_read, of `samples` samples from `first_sample`. */
-bool transfer_read_samples(Renderer *renderer, const ImageView *from, Rect area, unsigned first_sample,
-                           unsigned samples, const Pixels *to, unsigned flags);
+/* Whether an area inside an image is all of its first level. */
+bool image_is_covered(const Image *image, Rect area);
+
+typedef struct Reading {
+    const ImageView *from;
+    Rect area;
+    Pixels to;
+    unsigned flags;
+    bool resolves; /* otherwise it reads one sample */
+    unsigned sample;
+    /* If the whole source goes, the same way up, into the whole of an image: that image, which then takes over the
+     * source's lazy clear. Otherwise NULL. */
+    Image *heir;
+} Reading;
+
+bool transfer_read_samples(Renderer *renderer, const Reading *reading);

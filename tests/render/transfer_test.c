@@ -8,7 +8,6 @@
 #include "render/lazy.h"
 
 static Renderer *renderer;
-static const Rect everywhere = {0, 0, MAX_IMAGE_SIZE, MAX_IMAGE_SIZE};
 
 static Image *random_image(Random *random, ImageShape shape)
 {
@@ -130,11 +129,7 @@ static void flags_and_integers(void **state)
 /* Clears the image lazily, and then takes the mark from every third tile. */
 static void clear_some_tiles(Image *image)
 {
-    Target target = {image->shape.width,   image->shape.height,      1,
-                     image->shape.samples, .color = {{image, 0, 0}}, .color_format = {image->shape.format}};
-    renderer_clear(renderer, &target,
-                   &(Clear){everywhere, .color_mask = {15}, .color = {{float_bits(0.25F), 0, float_bits(1)}}});
-    renderer_flush(renderer);
+    assert_true(lazy_clear(image, (uint32_t[4]){0x34003b40, 0x38003000}));
     LazyClear *lazy = image->lazy;
     assert_non_null(lazy);
     for (uint32_t tile = 1; tile < lazy->columns * lazy->rows; tile += 3)
@@ -175,8 +170,28 @@ static void uploading_keeps_a_lazy_clear_around_it(void **state)
     assert_true(
         transfer_upload(renderer, &(Pixels){FORMAT_BGRA8, (uint8_t *)&texel, 0}, &view, (Rect){5, 9, 6, 10}, 0));
     assert_true(transfer_read(renderer, &view, (Rect){4, 9, 7, 10}, &(Pixels){FORMAT_RGBA8, (uint8_t *)row, 0}, 0));
-    assert_memory_equal(row, ((uint32_t[]){0x00ff0040, 0x11443322, 0x00ff0040}), sizeof row);
+    assert_memory_equal(row, ((uint32_t[]){0x34003b40, 0x11443322, 0x34003b40}), sizeof row);
     image_release(image);
+}
+
+static void a_whole_resolve_hands_on_the_lazy_clear(void **state)
+{
+    (void)state;
+    Rect whole = {0, 0, 200, 150};
+    Image *source = random_image(&(Random){5}, (ImageShape){FORMAT_RGBA8, 200, 150, 1, 1, MAX_SAMPLES, false});
+    Image *target = random_image(&(Random){6}, (ImageShape){FORMAT_RGB565, 200, 150, 1, 1, 1, false});
+    clear_some_tiles(source);
+    Blit blit = {view_of(source), view_of(target), whole, whole, .scissor = whole};
+    assert_true(transfer_blit(renderer, &blit));
+    assert_non_null(lazy_texel(target, 0, 0));
+    lazy_settle(target);
+    for (uint32_t i = 0; i < 200 * 150; i += 7) {
+        double expected[4] = {0};
+        pixel_value(blit.from.slice, i % 200, i / 200, 1, expected);
+        assert_texel(&blit.to.format, image_texel(blit.to.slice, i % 200, i / 200, 0), expected, 0, i);
+    }
+    image_release(source);
+    image_release(target);
 }
 
 static Rect random_rect(Random *random, int32_t size)
@@ -280,6 +295,7 @@ int main(void)
                                        cmocka_unit_test(flags_and_integers),
                                        cmocka_unit_test(reading_resolves_and_honours_lazy_clears),
                                        cmocka_unit_test(uploading_keeps_a_lazy_clear_around_it),
+                                       cmocka_unit_test(a_whole_resolve_hands_on_the_lazy_clear),
                                        cmocka_unit_test(blits_stretch_flip_clip_and_overlap),
                                        cmocka_unit_test(a_mipmap_is_the_mean_of_the_level_above)};
     renderer = renderer_create();
