@@ -44,7 +44,7 @@ static const InternalFormat formats[] = {
     {GL_RGB8, GL_RGB, RGB(UNORM, 8), RENDERS | UNSIZED, {GL_UNSIGNED_BYTE}, 0},
     {GL_RG8, GL_RG, RG(UNORM, 8), RENDERS | UNSIZED, {GL_UNSIGNED_BYTE}, 0},
     {GL_R8, GL_RED, R(UNORM, 8), RENDERS | UNSIZED, {GL_UNSIGNED_BYTE}, 0},
-    {GL_BGRA8_EXT, GL_RGBA, RGBA(UNORM, 8), ES | FORMAT_ES_RENDERS | UNSIZED, {GL_UNSIGNED_BYTE}, 0},
+    {GL_BGRA8_EXT, GL_RGBA, RGBA(UNORM, 8), ES | FORMAT_ES_RENDERS, {GL_UNSIGNED_BYTE}, 0},
     {GL_SRGB8_ALPHA8, GL_RGBA, RGBA(SRGB, 8), RENDERS, {GL_UNSIGNED_BYTE}, 0},
     {GL_SRGB8, GL_RGB, RGB(SRGB, 8), BOTH, {GL_UNSIGNED_BYTE}, 0},
     {GL_RGBA16, GL_RGBA, RGBA(UNORM, 16), DESKTOP, {0}, 0},
@@ -243,8 +243,9 @@ const InternalFormat *internal_format_find(const Context *ctx, GLenum name)
     static const GLenum by_component_count[] = {0, GL_LUMINANCE8, GL_LUMINANCE8_ALPHA8, GL_RGB8, GL_RGBA8};
     if (name < COUNT(by_component_count))
         return ctx->api == API_COMPAT ? find_row(by_component_count[name]) : NULL;
-    const struct Alias *alias = find_alias(name);
-    if (is_es(ctx) && (alias || name == GL_BGRA))
+    if (name == GL_BGRA) /* EXT_texture_format_BGRA8888 counts it as sized */
+name = GL_BGRA8_EXT;
+const struct Alias *alias = find_alias(name); if (is_es(ctx) && alias)
         return internal_format_for_es_type(name, base_format_aspects(name) == ASPECT_COLOR ? GL_UNSIGNED_BYTE
                                                  : name == GL_DEPTH_STENCIL                ? GL_UNSIGNED_INT_24_8
                                                                                            : GL_UNSIGNED_INT);
@@ -283,7 +284,7 @@ const InternalFormat *internal_format_of_image(const Image *image, Aspects aspec
 bool internal_format_is_unsized(GLenum name)
 {
     const struct Alias *alias = find_alias(name);
-    return alias ? alias->kind != APPROXIMATED : name <= 4 || name == GL_BGRA;
+    return alias ? alias->kind != APPROXIMATED : name <= 4;
 }
 
 bool internal_format_is_generic_compressed(GLenum name)

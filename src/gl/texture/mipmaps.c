@@ -18,14 +18,14 @@ static bool define_mipmaps(Context *ctx, Texture *texture, GLint base, GLint las
     return true;
 }
 
-/* NULL if the base level is empty. */
+/* NULL if the base level is undefined. */
 static const TextureImage *base_image(Texture *texture)
 {
     GLint base = texture_base_level(texture);
     if (base >= target_infos[texture->target].levels)
         return NULL;
     const TextureImage *image = texture_image(texture, 0, base);
-    return extent_is_empty(image->size) ? NULL : image;
+    return image->format ? image : NULL;
 }
 
 bool texture_generate_mipmaps(Context *ctx, Texture *texture)
@@ -33,7 +33,7 @@ bool texture_generate_mipmaps(Context *ctx, Texture *texture)
     const TargetInfo *info = &target_infos[texture->target];
     const TextureImage *top = base_image(texture);
     GLint base = texture_base_level(texture), max = MIN(texture_max_level(texture), info->levels - 1);
-    if (!top || !texture_faces_match(texture, base))
+    if (!top || extent_is_empty(top->size) || !texture_faces_match(texture, base))
         return true;
     GLint last = MIN(base + (GLint)level_count(info, top->size) - 1, max);
     if (last <= base)

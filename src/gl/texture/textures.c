@@ -200,7 +200,6 @@ void gl_prioritize_textures(Context *ctx, GLsizei n, const GLuint *textures, con
 }
 
 /* Every texture is resident, and then the array is to be left alone. */
-// NOLINTNEXTLINE(readability-non-const-parameter): the signature is GL's
 GLboolean gl_are_textures_resident(Context *ctx, GLsizei n, const GLuint *textures, GLboolean *residences)
 {
     (void)residences;
