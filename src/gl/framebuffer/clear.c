@@ -33,6 +33,33 @@ void gl_clear_stencil(Context *ctx, GLint s)
     ctx->framebuffers.clear_stencil = s;
 }
 
+/* Draws reach only the layers that every attachment has, but a clear reaches all that each one has (4.4.7). */
+static void clear_further_layers(Context *ctx, Target target, const Clear *clear)
+{
+    for (;;) {
+        uint32_t fewest = UINT32_MAX;
+        for (unsigned point = 0; point < POINT_COUNT; point++) {
+            ImageSlice *slice = target_slice(&target, point);
+            uint32_t layer = slice->layer + target.layers,
+                     depth = slice->image ? slice->image->level[slice->level].depth : 0;
+            *slice = layer < depth ? (ImageSlice){slice->image, slice->level, layer} : (ImageSlice){0};
+            fewest = slice->image ? MIN(fewest, depth - layer) : fewest;
+        }
+        if (fewest == UINT32_MAX)
+            return;
+        target.layers = fewest;
+        renderer_clear(ctx->renderer, &target, clear);
+    }
+}
+
+static bool framebuffer_is_layered(const Framebuffer *framebuffer)
+{
+    bool layered = false;
+    for (unsigned point = 0; point < POINT_COUNT; point++)
+        layered |= framebuffer->attachments[point].layered;
+    return layered;
+}
+
 /* `color` is four floats or integers, and is only read for GL_COLOR_BUFFER_BIT. */
 static void clear_buffers(Context *ctx, GLbitfield buffers, GLint draw_buffer, const void *color, float depth,
                           GLint stencil)
@@ -55,8 +82,11 @@ static void clear_buffers(Context *ctx, GLbitfield buffers, GLint draw_buffer, c
             memcpy(clear.color[i], color, sizeof clear.color[i]);
         }
     }
-    if (!rect_is_empty(clear.area))
-        renderer_clear(ctx->renderer, &target, &clear);
+    if (rect_is_empty(clear.area))
+        return;
+    renderer_clear(ctx->renderer, &target, &clear);
+    if (framebuffer_is_layered(ctx->framebuffers.draw))
+        clear_further_layers(ctx, target, &clear);
 }
 
 void gl_clear(Context *ctx, GLbitfield mask)

@@ -27,8 +27,9 @@ static const char *find_attachment_fault(Context *ctx, const Attachment *attachm
         return "an attached image has no storage";
     if (!(base_format_aspects(image->format->base) & point_aspect(point)))
         return "an image's format does not suit its attachment point";
-    bool is_oes_float = is_es(ctx) && image->format->es_types[0] == GL_FLOAT && image->format_name == image->format->base;
-if (!internal_format_renders(ctx, image->format) || is_oes_float)
+    bool is_oes_float =
+        is_es(ctx) && image->format->es_types[0] == GL_FLOAT && image->format_name == image->format->base;
+    if (!internal_format_renders(ctx, image->format) || is_oes_float)
         return "an attached image's format cannot be rendered to";
     if (attachment->layer >= attachment_extent(attachment).depth)
         return "an attached layer is past the texture's last";

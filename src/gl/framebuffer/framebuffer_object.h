@@ -33,6 +33,12 @@ static inline Aspects point_aspect(unsigned point)
     return point == POINT_DEPTH ? ASPECT_DEPTH : point == POINT_STENCIL ? ASPECT_STENCIL : ASPECT_COLOR;
 }
 
+/* A colour point here counts draw buffers, not attachments. */
+static inline ImageSlice *target_slice(Target *target, unsigned point)
+{
+    return point == POINT_DEPTH ? &target->depth : point == POINT_STENCIL ? &target->stencil : &target->color[point];
+}
+
 struct Framebuffer {
     Object object;
     Attachment attachments[POINT_COUNT + 1];

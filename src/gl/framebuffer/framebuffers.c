@@ -41,17 +41,10 @@ bool framebuffers_init(Context *ctx)
     return state->draw && state->read;
 }
 
-static Image *target_image(const Target *target, unsigned point)
-{
-    return point < MAX_COLOR_TARGETS ? target->color[point].image
-           : point == POINT_DEPTH    ? target->depth.image
-                                     : target->stencil.image;
-}
-
 static void release_target(Target *target)
 {
     for (unsigned point = 0; point < POINT_COUNT; point++)
-        image_release(target_image(target, point));
+        image_release(target_slice(target, point)->image);
     *target = (Target){0};
 }
 
@@ -116,8 +109,8 @@ const Target *framebuffer_draw_target(Context *ctx)
     if (!framebuffer_current_target(ctx, target))
         return NULL;
     for (unsigned point = 0; point < POINT_COUNT; point++)
-        if (target_image(target, point))
-            image_retain(target_image(target, point));
+        if (target_slice(target, point)->image)
+            image_retain(target_slice(target, point)->image);
     return target;
 }
 

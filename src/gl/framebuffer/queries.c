@@ -104,6 +104,16 @@ static const InternalFormat *drawn_format(const Framebuffer *framebuffer)
     return format;
 }
 
+static bool has_encoding(const Framebuffer *framebuffer, Encoding encoding)
+{
+    for (unsigned point = 0; point < MAX_COLOR_TARGETS; point++) {
+        const InternalFormat *format = attachment_format(framebuffer, point);
+        if (format && format->format.encoding == encoding)
+            return true;
+    }
+    return false;
+}
+
 static GLint framebuffer_fact(Context *ctx, GLenum name)
 {
     Framebuffer *draw = ctx->framebuffers.draw;
@@ -119,8 +129,8 @@ static GLint framebuffer_fact(Context *ctx, GLenum name)
     case GL_SAMPLE_BUFFERS: return framebuffer_judge(ctx, draw).samples > 0;
     case GL_DOUBLEBUFFER: return framebuffer_is_default(draw) && attachment_format(draw, POINT_BACK);
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: return color && color->format.encoding == ENCODING_SRGB;
-    case GL_RGBA_FLOAT_MODE_ARB: return color && color->format.encoding == ENCODING_FLOAT;
-    case GL_RGBA_INTEGER_MODE_EXT: return color && format_is_integer(&color->format);
+    case GL_RGBA_FLOAT_MODE_ARB: return has_encoding(draw, ENCODING_FLOAT);
+    case GL_RGBA_INTEGER_MODE_EXT: return has_encoding(draw, ENCODING_UINT) || has_encoding(draw, ENCODING_SINT);
     case GL_READ_BUFFER: return (GLint)ctx->framebuffers.read->read_buffer;
     case GL_DRAW_BUFFER: return (GLint)draw->draw_buffers[0];
     default: return (GLint)draw->draw_buffers[name - GL_DRAW_BUFFER0];

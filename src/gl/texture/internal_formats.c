@@ -244,8 +244,9 @@ const InternalFormat *internal_format_find(const Context *ctx, GLenum name)
     if (name < COUNT(by_component_count))
         return ctx->api == API_COMPAT ? find_row(by_component_count[name]) : NULL;
     if (name == GL_BGRA) /* EXT_texture_format_BGRA8888 counts it as sized */
-name = GL_BGRA8_EXT;
-const struct Alias *alias = find_alias(name); if (is_es(ctx) && alias)
+        name = GL_BGRA8_EXT;
+    const struct Alias *alias = find_alias(name);
+    if (is_es(ctx) && alias)
         return internal_format_for_es_type(name, base_format_aspects(name) == ASPECT_COLOR ? GL_UNSIGNED_BYTE
                                                  : name == GL_DEPTH_STENCIL                ? GL_UNSIGNED_INT_24_8
                                                                                            : GL_UNSIGNED_INT);

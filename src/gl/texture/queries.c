@@ -62,11 +62,12 @@ static GLint level_parameter(Context *ctx, const ImageSite *site, GLenum name)
             return name == names->size ? internal_format_bits(format, channel)
                                        : (GLint)internal_format_type(format, channel);
     }
+    if (name == GL_TEXTURE_BORDER && ctx->api == API_COMPAT)
+        return 0;
     switch (name) {
     case GL_TEXTURE_WIDTH: return site_extent(site).width;
     case GL_TEXTURE_HEIGHT: return site_extent(site).height;
     case GL_TEXTURE_DEPTH: return site_extent(site).depth;
-    case GL_TEXTURE_BORDER: return 0;
     case GL_TEXTURE_INTERNAL_FORMAT: return (GLint)texture_format_name(ctx, site->texture, image);
     case GL_TEXTURE_SHARED_SIZE: return format && format->name == GL_RGB9_E5 ? format->format.bits[3] : 0;
     case GL_TEXTURE_SAMPLES: return image->samples;

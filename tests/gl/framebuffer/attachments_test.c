@@ -78,6 +78,22 @@ static void a_geometry_shader_chooses_the_face(void **state)
     }
 }
 
+static void a_clear_reaches_every_layer_of_each_attachment(void **state)
+{
+    (void)state;
+    uint32_t texels[3];
+    make_framebuffer(GL_NONE, 0);
+    for (GLsizei i = 0; i < 2; i++) {
+        GLuint texture = bind_new_texture(GL_TEXTURE_2D_ARRAY);
+        glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA8, 1, 1, 1 + 2 * i);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i, texture, 0);
+    }
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    paint(0, 0, 1, 1, BLUE);
+    glGetTexImage(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8, texels);
+    assert_memory_equal(texels, ((uint32_t[]){BLUE, BLUE, BLUE}), sizeof texels);
+}
+
 static void draw_buffers_route_the_outputs(void **state)
 {
     (void)state;
@@ -115,8 +131,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CORE_TEST(each_rule_of_completeness),          CORE_TEST(drawing_follows_a_texture_whose_levels_move),
-        CORE_TEST(a_geometry_shader_chooses_the_face), CORE_TEST(draw_buffers_route_the_outputs),
-        ES_TEST(attachments_describe_themselves),
+        CORE_TEST(a_geometry_shader_chooses_the_face), CORE_TEST(a_clear_reaches_every_layer_of_each_attachment),
+        CORE_TEST(draw_buffers_route_the_outputs),     ES_TEST(attachments_describe_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
