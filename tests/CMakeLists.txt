@@ -36,3 +36,12 @@ target_compile_definitions(gl_support PRIVATE CLIPSPACE_VENDOR_FILE="${PROJECT_B
 foreach(part texture framebuffer legacy)
     clipspace_test_folder(gl/${part} LIBRARIES gl_support DEPENDS clipspace_driver)
 endforeach()
+
+if(CLIPSPACE_TOOL)
+    pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
+    pkg_check_modules(TOOL_TESTS REQUIRED IMPORTED_TARGET stb x11)
+    clipspace_test_folder(math LIBRARIES clipspace_math PkgConfig::CGLM)
+    clipspace_test_folder(cli LIBRARIES PkgConfig::TOOL_TESTS m DEPENDS clipspace_tool clipspace_examples)
+    clipspace_test_folder(examples LIBRARIES cli_support DEPENDS clipspace_tool clipspace_examples)
+    target_compile_definitions(cli_support PRIVATE BUILD="${PROJECT_BINARY_DIR}" SOURCE="${PROJECT_SOURCE_DIR}")
+endif()

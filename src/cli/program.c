@@ -17,8 +17,9 @@ static void unify_blanks(char *text)
     char *out = text;
     for (const char *in = text; *in; in++) {
         bool is_no_break = strncmp(in, "\xc2\xa0", 2) == 0;
+        bool is_pair = is_no_break || strncmp(in, "\r\n", 2) == 0;
         *out++ = (char)(is_no_break ? ' ' : *in == '\r' ? '\n' : *in);
-        in += is_no_break || strncmp(in, "\r\n", 2) == 0;
+        in += is_pair;
     }
     *out = 0;
 }
