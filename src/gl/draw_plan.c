@@ -35,14 +35,12 @@ static uint32_t modes_of_geometry_shader(const DrawPlan *plan)
     }
 }
 
-/* GL 3.3 table 2.10. */
+/* GL 3.3 table 2.10. ES 3.0 allows only the mode itself, but programs rely on this rule, which ES 3.2 has too. */
 static uint32_t modes_of_feedback(const Context *ctx)
 {
     const FeedbackObject *object = ctx->feedback.bound;
     if (!feedback_is_capturing(object))
         return UINT32_MAX;
-    if (is_es(ctx))
-        return 1U << object->mode;
     uint32_t modes = object->mode == GL_POINTS  ? POINT_MODES
                      : object->mode == GL_LINES ? LINE_MODES | ADJACENT_LINE_MODES
                                                 : TRIANGLE_MODES | POLYGON_MODES | ADJACENT_TRIANGLE_MODES;

@@ -113,13 +113,24 @@ void gl_resume_transform_feedback(Context *ctx)
     ctx->dirty |= DIRTY_RULES;
 }
 
-/* ES draws only whole lists of the feedback's own mode, and refuses a draw that would not fit. */
+static uint64_t vertices_captured(Topology topology, uint64_t count)
+{
+    switch (topology) {
+    case TOPOLOGY_POINTS: return count;
+    case TOPOLOGY_LINES: return count - count % 2;
+    case TOPOLOGY_LINE_LOOP: return count < 2 ? 0 : 2 * count;
+    case TOPOLOGY_LINE_STRIP: return count < 2 ? 0 : 2 * (count - 1);
+    case TOPOLOGY_TRIANGLES: return count - count % 3;
+    default: return count < 3 ? 0 : 3 * (count - 2);
+    }
+}
+
+/* ES refuses a draw that would not fit. */
 static bool es_allows(Context *ctx, const DrawCall *call, const Feedback *feedback)
 {
     REQUIRE_OR(false, ctx, !call->index_size, GL_INVALID_OPERATION,
                "OpenGL ES 3.0 cannot draw with indices during transform feedback");
-    uint32_t corners = call->topology == TOPOLOGY_POINTS ? 1 : call->topology == TOPOLOGY_LINES ? 2 : 3;
-    uint64_t vertices = (uint64_t)(call->count - call->count % corners) * call->instances;
+    uint64_t vertices = vertices_captured(call->topology, call->count) * call->instances;
     for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++)
         REQUIRE_OR(false, ctx, !feedback->stride[i] || vertices <= feedback->room[i].size / feedback->stride[i],
                    GL_INVALID_OPERATION, "transform feedback buffer %d has no room for the draw", i);

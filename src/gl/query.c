@@ -58,10 +58,16 @@ GLboolean gl_is_query(Context *ctx, GLuint id)
     return names_find(&ctx->queries.names, id) != NULL;
 }
 
-/* A query that is deleted while it is active goes on until glEndQuery. */
+static void end_if_active(Context *ctx, Object *object)
+{
+    const Query *query = (Query *)object;
+    if (query->active)
+        gl_end_query(ctx, query->target);
+}
+
 void gl_delete_queries(Context *ctx, GLsizei n, const GLuint *ids)
 {
-    names_delete(ctx, &ctx->queries.names, n, ids, NULL);
+    names_delete(ctx, &ctx->queries.names, n, ids, end_if_active);
 }
 
 void queries_free(Context *ctx)

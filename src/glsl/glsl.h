@@ -24,7 +24,7 @@ enum {
     GLSL_MAX_TEXEL_OFFSET = 7,
     GLSL_MAX_FEEDBACK_BUFFERS = 4, /* also the most varyings in separate mode */
     GLSL_MAX_FEEDBACK_INTERLEAVED_COMPONENTS = 128,
-    GLSL_MAX_FEEDBACK_SEPARATE_COMPONENTS = 4,
+    GLSL_MAX_FEEDBACK_SEPARATE_COMPONENTS = 128,
     GLSL_MAX_LIGHTS = 8,
     GLSL_MAX_TEXTURE_COORDS = 8, /* also the fixed-function texture units */
 };
