@@ -395,7 +395,7 @@ int main(int argc, char **argv)
             puts(scene->name);
         return 0;
     }
-    for (scene = scenes; scene->name && strcmp(scene->name, argv[1]);)
+    for (scene = scenes; scene->name && strcmp(scene->name, argv[1]) != 0;)
         scene++;
     if (!scene->name)
         fail(argv[1], "no such scene (usage: SCENE SECONDS [OUT.ppm])");

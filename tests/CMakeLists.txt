@@ -45,3 +45,11 @@ if(CLIPSPACE_TOOL)
     clipspace_test_folder(examples LIBRARIES cli_support DEPENDS clipspace_tool clipspace_examples)
     target_compile_definitions(cli_support PRIVATE BUILD="${PROJECT_BINARY_DIR}" SOURCE="${PROJECT_SOURCE_DIR}")
 endif()
+
+pkg_check_modules(WINDOWS REQUIRED IMPORTED_TARGET glx x11-xcb glfw3 sdl2)
+set(on_clipspace __EGL_VENDOR_LIBRARY_FILENAMES=${PROJECT_BINARY_DIR}/clipspace.json __GLX_VENDOR_LIBRARY_NAME=clipspace
+    LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}:${PROJECT_BINARY_DIR}/osmesa)
+clipspace_test_folder(winsys LIBRARIES gl_support PkgConfig::WINDOWS ENVIRONMENT ${on_clipspace} DEPENDS clipspace_driver)
+clipspace_test_folder(winsys/osmesa LIBRARIES clipspace_osmesa ENVIRONMENT ${on_clipspace} DEPENDS clipspace_driver)
+add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
+add_subdirectory(clients)

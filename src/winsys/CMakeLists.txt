@@ -6,7 +6,7 @@ add_library(clipspace_driver MODULE ${winsys_sources})
 target_include_directories(clipspace_driver PRIVATE ${PROJECT_SOURCE_DIR}/include ${WINSYS_HEADERS_INCLUDE_DIRS})
 target_link_libraries(clipspace_driver PRIVATE clipspace_gl ${CMAKE_DL_LIBS})
 target_link_options(clipspace_driver PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,--as-needed,--gc-sections)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,defs,--as-needed)
 set_target_properties(clipspace_driver PROPERTIES
     OUTPUT_NAME clipspace
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
@@ -20,3 +20,17 @@ file(CREATE_LINK libclipspace.so ${PROJECT_BINARY_DIR}/libGLX_clipspace.so.0 SYM
 foreach(name libOSMesa.so libOSMesa.so.8)
     file(CREATE_LINK ../libclipspace.so ${PROJECT_BINARY_DIR}/osmesa/${name} SYMBOLIC)
 endforeach()
+
+# Installed in a folder of its own, where no loader finds it unasked.
+install(TARGETS clipspace_driver DESTINATION lib/clipspace)
+install(FILES ${PROJECT_BINARY_DIR}/clipspace.json ${PROJECT_BINARY_DIR}/libGLX_clipspace.so.0 DESTINATION lib/clipspace)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/osmesa DESTINATION lib/clipspace)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/clipspace DESTINATION include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/GL DESTINATION include/clipspace)
+
+# What a program links to use OSMesa.
+add_library(clipspace_osmesa INTERFACE)
+add_dependencies(clipspace_osmesa clipspace_driver)
+target_include_directories(clipspace_osmesa INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_directories(clipspace_osmesa INTERFACE ${PROJECT_BINARY_DIR}/osmesa)
+target_link_libraries(clipspace_osmesa INTERFACE -l:libOSMesa.so.8)

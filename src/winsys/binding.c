@@ -134,7 +134,8 @@ static Binding *binding_create(Session *session, Surface *draw, Surface *read)
 {
     Binding *binding = calloc(1, sizeof *binding);
     if (binding) {
-        binding->session = handle_retain(session);
+        binding->session = session;
+        handle_retain(session);
         view_open(&binding->draw, draw);
         view_open(&binding->read, read == draw ? NULL : read);
     }

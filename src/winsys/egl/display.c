@@ -167,7 +167,8 @@ EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor)
     if (!display)
         return EGL_FALSE;
     pthread_mutex_lock(&display->lock);
-    bool initialized = display->initialized = initialize(display);
+    bool initialized = initialize(display);
+    display->initialized = initialized;
     pthread_mutex_unlock(&display->lock);
     REQUIRE(initialized, EGL_NOT_INITIALIZED, "no X server with a true-colour screen, or no libxcb and libX11-xcb");
     if (major)

@@ -28,10 +28,10 @@ Server *server_of_xcb(void *connection);
 Server *server_connect(void);
 
 /* Whether a screen's root has a visual that we can draw to. */
-bool server_has_screen(const Server *server, int screen);
+bool server_has_screen(const Server *server, int number);
 
 /* Gives each config a visual of the screen, or 0 if none suits it. With `distinct`, as few as can be share one. */
-void server_assign_visuals(const Server *server, int screen, Config *configs, int count, bool distinct);
+void server_assign_visuals(const Server *server, int number, Config *configs, int count, bool distinct);
 
 /* 0 if the drawable is not a window. */
 uint32_t server_window_visual(const Server *server, uint32_t drawable);
