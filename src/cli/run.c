@@ -35,7 +35,7 @@ int command_run(const Options *options)
     supply_library("osmesa/libOSMesa.so.8", "OSMesaCreateContext");
     supply_library("libGLX_clipspace.so.0", "__glx_Main");
     setenv("__GLX_VENDOR_LIBRARY_NAME", "clipspace", true);
-    setenv("CLIPSPACE_LOG", "1", false);
+    setenv("CLIPSPACE_VERBOSE", "1", false);
     if (options->gl_version)
         setenv("CLIPSPACE_GL_VERSION", options->gl_version, true);
 

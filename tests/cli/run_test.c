@@ -31,6 +31,8 @@ static void the_programs_own_driver_becomes_clipspace(void **state)
     assert_shell(
         "LD_LIBRARY_PATH=/kept clipspace run --gl-version 4.1 -- printenv LD_LIBRARY_PATH CLIPSPACE_GL_VERSION");
     assert_printed("/osmesa:/kept\n4.1\n");
+    assert_shell("clipspace run --gl-version 4.1 -- clipspace info");
+    assert_printed("OpenGL:     4.1");
     assert_int_equal(shell("clipspace run --gl-version four -- true"), 2);
 }
 
