@@ -31,7 +31,7 @@ foreach(layer base ir jit glsl image stages render)
 endforeach()
 
 pkg_check_modules(GLVND REQUIRED IMPORTED_TARGET egl opengl)
-clipspace_test_folder(gl LIBRARIES PkgConfig::GLVND DEPENDS clipspace_driver)
+clipspace_test_folder(gl LIBRARIES PkgConfig::GLVND m Threads::Threads DEPENDS clipspace_driver)
 target_compile_definitions(gl_support PRIVATE CLIPSPACE_VENDOR_FILE="${PROJECT_BINARY_DIR}/clipspace.json")
 foreach(part texture framebuffer legacy)
     clipspace_test_folder(gl/${part} LIBRARIES gl_support DEPENDS clipspace_driver)

@@ -17,3 +17,17 @@ int cpu_thread_limit(void);
 typedef uint64_t FloatMode;
 FloatMode float_mode_enter(void);
 void float_mode_leave(FloatMode callers);
+
+/* Whether the thread rounds to nearest and traps nothing, as it does unless the program has said otherwise. */
+static inline bool float_mode_is_ordinary(void)
+{
+#if defined(__x86_64__)
+    enum { ROUNDING_AND_MASKS = 0x7f80, MASK_TRAPS = 0x1f80 };
+    return (__builtin_ia32_stmxcsr() & ROUNDING_AND_MASKS) == MASK_TRAPS;
+#else
+    enum { ROUNDING_AND_TRAPS = 0xc09f00 };
+    FloatMode mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    return !(mode & ROUNDING_AND_TRAPS);
+#endif
+}

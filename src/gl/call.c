@@ -20,12 +20,15 @@ static void lock(Context *ctx, Call call)
     if (group->last_caller != ctx) /* any object that the derived state points into may have changed */
         ctx->dirty = DIRTY_ALL;
     group->last_caller = ctx;
+    ctx->callers_float_mode = float_mode_enter();
 }
 
 void call_unlock(Context *ctx)
 {
-    if (--ctx->lock_depth == 0)
-        pthread_mutex_unlock(&ctx->shared->lock);
+    if (--ctx->lock_depth)
+        return;
+    float_mode_leave(ctx->callers_float_mode);
+    pthread_mutex_unlock(&ctx->shared->lock);
 }
 
 static bool is_available(Context *ctx, Call call)
@@ -40,7 +43,7 @@ bool call_admit(Context *ctx, Call call)
 {
     if (ctx == &no_context)
         return false;
-    if (atomic_load(&ctx->shares))
+    if (call_needs_lock(ctx, call))
         lock(ctx, call);
     if (is_available(ctx, call))
         return true;

@@ -2,6 +2,7 @@
  *
  * A call passes if the context's `gate` has one of the call's bits, and the context shares nothing. Otherwise
  * call_admit() decides: the thread has no context, the API lacks the call, or the share group must be locked.
+ * A caller that has changed its floating-point mode also takes the lock, under which the mode is ours.
  *
  * Invariant: within a call, no other thread is in a call on the same share group. */
 #pragma once
@@ -22,12 +23,24 @@ extern const CallInfo call_infos[CALL_COUNT];
 bool call_admit(Context *ctx, Call call);
 void call_unlock(Context *ctx);
 
+/* glBind* and glUniform* are frequent and do no arithmetic, so they need not read the mode. Calls are in name order. */
+ALWAYS_INLINE bool call_may_compute(Call call)
+{
+    return (call < CALL_BindAttribLocation || call > CALL_BindVertexArray) &&
+           (call < CALL_Uniform1d || call > CALL_UniformMatrix4x3fv);
+}
+
+ALWAYS_INLINE bool call_needs_lock(Context *ctx, Call call)
+{
+    return atomic_load_explicit(&ctx->shares, memory_order_relaxed) ||
+           (call_may_compute(call) && !float_mode_is_ordinary());
+}
+
 ALWAYS_INLINE bool call_begin(Context *ctx, Call call, unsigned apis)
 {
     atomic_store_explicit(&ctx->call, call, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst); /* share_group_join() supplies the other half of this fence */
-    return LIKELY(ctx->gate & apis && !atomic_load_explicit(&ctx->shares, memory_order_relaxed)) ||
-           call_admit(ctx, call);
+    return LIKELY(ctx->gate & apis && !call_needs_lock(ctx, call)) || call_admit(ctx, call);
 }
 
 ALWAYS_INLINE void call_end(Context *ctx)

@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 
+#include "base/cpu.h"
 #include "gl/api.h"
 #include "gl/buffer.h"
 #include "gl/debug.h"
@@ -52,6 +53,7 @@ struct Context {
     uint32_t gate, lock_depth;
     _Atomic Call call;
     atomic_bool shares, is_current;
+    FloatMode callers_float_mode;
 
     unsigned dirty;
 

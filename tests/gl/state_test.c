@@ -1,4 +1,6 @@
 /* Contexts, strings, errors, and the queries and setters of plain state. */
+#include <fenv.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "gl/support.h"
@@ -169,6 +171,22 @@ static void clip_control_flips_and_rescales(void **state)
     assert_pixel(0, 0, CLEAR);
 }
 
+static void the_callers_floating_point_mode_changes_nothing(void **state)
+{
+    (void)state;
+    float values[4];
+    assert_int_equal(fesetround(FE_DOWNWARD), 0);
+    feenableexcept(FE_INVALID | FE_OVERFLOW);
+    glSampleCoverage(NAN, GL_FALSE);
+    glVertexAttrib2d(1, 0.1, 1e300);
+    int traps = fedisableexcept(FE_ALL_EXCEPT), rounding = fegetround();
+    assert_int_equal(fesetround(FE_TONEAREST), 0);
+    glGetVertexAttribfv(1, GL_CURRENT_VERTEX_ATTRIB, values);
+    assert_true(values[0] == 0.1F && isinf(values[1]));
+    assert_int_equal(rounding, FE_DOWNWARD);
+    assert_true(traps == 0 || traps == (FE_INVALID | FE_OVERFLOW)); /* most Arm cores cannot trap */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +202,7 @@ int main(void)
         CORE_TEST(each_draw_sees_the_state_of_its_time),
         ES_TEST(depth_and_stencil_tests_apply),
         CORE_TEST(blending_and_logic_operations_apply),
+        CORE_TEST(the_callers_floating_point_mode_changes_nothing),
         CORE_TEST(clip_control_flips_and_rescales),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
