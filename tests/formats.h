@@ -111,6 +111,8 @@ static inline void random_texel(Random *random, const Format *format, uint8_t *t
             uint8_t *top = &texel[(format->shift[field] + format->bits[field]) / 8 - 1];
             *top = format->bits[field] == 32 ? 0x3e : 0x30 + *top % 12;
         }
+        if (format_is_depth24(format))
+            texel[3] = 0;
         tame = true;
         for (unsigned field = 0; field < 3 && format->encoding == ENCODING_FLOAT && format->bits[field]; field++)
             tame &= fabs(reference_field(format, texel, field, false) - 0.5625) <= 0.4375;

@@ -80,6 +80,12 @@ static inline bool format_has_byte_fields(const Format *format)
     return format->bytes <= 4;
 }
 
+/* In an image of such a format the spare byte is always 0, so that depths can be compared as whole words. */
+static inline bool format_is_depth24(const Format *format)
+{
+    return format->bits[0] == 24 && format->shift[0] == 0;
+}
+
 /* These are filtered, blended and averaged as integers, two fields to a word. */
 static inline bool format_is_linear_bytes(const Format *format)
 {

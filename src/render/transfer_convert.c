@@ -28,6 +28,8 @@ bool conversion_is_copy(const Conversion *conversion)
     if (conversion->samples > 1 || conversion->flags & CONVERT_KEEP_OTHER_BITS || from->bytes != to->bytes ||
         !keeps_values(conversion))
         return false;
+    if (format_is_depth24(to)) /* whose spare byte must be cleared */
+        return false;
     for (unsigned field = 0; field < 4; field++) {
         int component = format_field_component(to, field);
         unsigned source = component < 0 ? 0 : from->swizzle[component];

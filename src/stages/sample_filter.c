@@ -47,7 +47,7 @@ static Value compare_depth(const Lookup *lookup, const Value *words)
         texel_unpack(ir, &key->format, words, rgba);
         return ir_and(ir, compare_floats(ir, key->compare, lookup->reference, rgba[0]), one);
     }
-    Value depth = texel_field(ir, &key->format, words, 0);
+    Value depth = format_is_depth24(&key->format) ? words[0] : texel_field(ir, &key->format, words, 0);
     if (key->compare == COMPARE_LEQUAL) /* the usual one, which takes an instruction less this way */
         return ir_andnot(ir, ir_igt(ir, lookup->reference, depth), one);
     return ir_and(ir, compare_integers(ir, key->compare, lookup->reference, depth), one);

@@ -120,6 +120,7 @@ static void flags_and_integers(void **state)
     assert_int_equal(convert_one(format_plain(ENCODING_UINT, 1, 32), &(uint32_t){UINT32_MAX}, signed_pair, 0, 0),
                      0x7fff);
     assert_int_equal(convert_one(format_plain(ENCODING_UINT, 1, 8), &(uint8_t){9}, one_float, 0, 0), float_bits(9));
+    assert_int_equal(convert_one(FORMAT_DEPTH24(0), &(uint32_t){0x12345678}, FORMAT_DEPTH24(0), 0, 0), 0x345678);
 
     uint8_t bytes[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
     swap_bytes(bytes + 1, 8, 4);
