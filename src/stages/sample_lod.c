@@ -104,12 +104,12 @@ static Value gradient_footprint(const Lookup *lookup, const Gradients *gradients
     return ir_fmax(lookup->ir, squared[0], squared[1]);
 }
 
-/* A float's bits are its logarithm, with straight lines between the powers of two. Taking that of the square halves
- * the error, to at most 0.043 of a level. */
+/* A float's bits are its logarithm, with straight lines between the powers of two. Taking that of the length's
+ * fourth power quarters the error, to at most 0.022 of a level. */
 static Value logarithm_of_root(Ir *ir, Value square)
 {
-    Value bits = ir_fmin(ir, square, ir_float(ir, 0x1p100F));
-    return ir_sar(ir, ir_isub(ir, bits, ir_float(ir, 1)), ir_int(ir, 24 - FRACTION_BITS));
+    Value bits = ir_fmin(ir, ir_fmul(ir, square, square), ir_float(ir, 0x1p127F));
+    return ir_sar(ir, ir_isub(ir, bits, ir_float(ir, 1)), ir_int(ir, 25 - FRACTION_BITS));
 }
 
 static Value to_fixed_lod(Ir *ir, Value lod)

@@ -230,7 +230,7 @@ static void the_level_follows_the_footprint(void **state)
         set_footprints(&test, lods);
         run_case(&test);
         for (unsigned item = 0; item < ITEMS; item++)
-            assert_near(bits_float(outputs.word[0][item]), lods[item] - (anisotropic ? 2 : 0), 0.05,
+            assert_near(bits_float(outputs.word[0][item]), lods[item] - (anisotropic ? 2 : 0), 0.026,
                         "variant %u, item %u", variant, item);
         image_release(test.binding.image);
     }
