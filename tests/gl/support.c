@@ -6,12 +6,22 @@
 
 static EGLDisplay display;
 static EGLConfig config;
+static const char *vendor_file = CLIPSPACE_VENDOR_FILE, *renderer_name = "Clipspace";
+
+void choose_llvmpipe(void)
+{
+    assert_null(display);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    vendor_file = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
+    renderer_name = "llvmpipe";
+}
 
 static void open_display(void)
 {
     if (display)
         return;
-    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", CLIPSPACE_VENDOR_FILE, 1);
+    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor_file, 1);
     display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     assert_true(eglInitialize(display, NULL, NULL));
     const EGLint wanted[] = {EGL_SURFACE_TYPE,
@@ -57,7 +67,7 @@ void enter_context(EGLContext context)
     EGLSurface surface =
         eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
     assert_true(eglMakeCurrent(display, surface, surface, context));
-    assert_memory_equal(glGetString(GL_RENDERER), "Clipspace", strlen("Clipspace"));
+    assert_memory_equal(glGetString(GL_RENDERER), renderer_name, strlen(renderer_name));
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     if (!is_es() && get_integer(GL_CONTEXT_PROFILE_MASK) == GL_CONTEXT_CORE_PROFILE_BIT) {
         GLuint vertex_array;

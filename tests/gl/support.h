@@ -24,6 +24,9 @@ enum { SIZE = 64 };
 
 typedef enum TestApi { TEST_CORE, TEST_COMPAT, TEST_ES } TestApi;
 
+/* Before the first context: has this process use, and check for, llvmpipe instead. */
+void choose_llvmpipe(void);
+
 /* EGL_NO_CONTEXT if it is refused. */
 EGLContext create_context(TestApi api, int major, int minor, EGLContext share);
 /* Makes a context current on a new pbuffer, and checks that it is Clipspace's. */
