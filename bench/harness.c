@@ -4,13 +4,14 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <stdarg.h>
 #include <string.h>
 #include <time.h>
 
 #define TAU 6.2831853f
 enum { POSES = 8, MAX_LAPS = 4096 };
 
-static const Scene *scene;
+const Scene *scene;
 static GLuint output;
 
 _Noreturn static void fail(const char *what, const char *detail)
@@ -212,6 +213,23 @@ GLuint link_program(const char *vertex, const char *geometry, const char *fragme
     return program;
 }
 
+GLuint fullscreen_program(const char *fragment_format, ...)
+{
+    static char source[1 << 20];
+    va_list arguments;
+    va_start(arguments, fragment_format);
+    vsnprintf(source, sizeof source, fragment_format, arguments);
+    va_end(arguments);
+    return link_program(fullscreen_vertex_shader, NULL, source);
+}
+
+void set_float(const char *name, float value)
+{
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glUniform1f(glGetUniformLocation(program, name), value);
+}
+
 void set_matrix(GLuint program, const char *name, Mat4 value)
 {
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, value.m);
@@ -306,7 +324,8 @@ static void open_context(void)
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
         fail("EGL", "no surfaceless display");
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_3_3);
+    const EGLint *attributes = strncmp(scene->name, "legacy", 6) ? core_3_3 : NULL;
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         fail("EGL", "no 3.3 core context");
 

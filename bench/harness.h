@@ -2,7 +2,8 @@
 #pragma once
 
 #define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
+#include <GL/gl.h>
+#include <GL/glext.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ typedef struct {
     int width, height;
     void (*setup)(void);
     void (*draw)(float seconds); /* the output framebuffer is bound and cleared */
+    unsigned variant[3];         /* for scenes that share their functions */
 } Scene;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
 typedef void Surface(float u, float v, float position[3]);
 
 extern const Scene scenes[]; /* ends with an entry that has no name */
+extern const Scene *scene;   /* the one being run; a name that starts with "legacy" gets a compatibility context */
 
 Mat4 multiply(Mat4 a, Mat4 b);
 Mat4 placement(float x, float y, float z, float angle, float scale);
@@ -39,6 +42,8 @@ Mesh cube_mesh(void);
 void draw_mesh(Mesh mesh);
 void draw_fullscreen(void);
 extern const char fullscreen_vertex_shader[]; /* passes on `vec2 uv` */
+GLuint fullscreen_program(const char *fragment_format, ...) __attribute__((format(printf, 1, 2)));
+void set_float(const char *name, float value); /* in the current program */
 
 GLuint link_program(const char *vertex, const char *geometry, const char *fragment);
 void set_matrix(GLuint program, const char *name, Mat4 value);
