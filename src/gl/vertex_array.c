@@ -11,7 +11,8 @@ static void destroy_vertex_array(Object *object)
 
 static void init_vertex_array(const Context *ctx, VertexArray *vertex_array)
 {
-    AttributeArray array = {.format = vertex_format(ctx, 4, GL_FLOAT, AS_FLOAT), .layout = {4, GL_FLOAT}};
+    AttributeArray array = {.format = vertex_format(ctx, 4, GL_FLOAT, AS_FLOAT),
+                            .layout = {.size = 4, .type = GL_FLOAT}};
     for (size_t i = 0; i < MAX_ATTRIBUTES; i++)
         vertex_array->arrays[i] = array;
 }
