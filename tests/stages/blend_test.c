@@ -39,8 +39,10 @@ static void fill_inputs(Random *random, const Format *format)
 
 static void unpack_columns(const Format *format, const Columns *columns, unsigned first, unsigned item, double rgba[4])
 {
-    const uint32_t(*word)[ITEMS] = columns->word + first;
-    reference_unpack(format, (uint32_t[]){word[0][item], word[1][item], word[2][item], word[3][item]}, rgba);
+    uint8_t texel[16];
+    for (size_t word = 0; word < 4; word++)
+        memcpy(texel + 4 * word, &columns->word[first + word][item], 4);
+    reference_unpack(format, texel, rgba);
 }
 
 static double clamped(const Format *format, double value)
@@ -163,7 +165,7 @@ static void states_that_only_overwrite_say_so(void **state)
 {
     (void)state;
     BlendFunction by_target_alpha = {BLEND_ADD, FACTOR_TARGET_ALPHA, FACTOR_ONE_MINUS + FACTOR_TARGET_ALPHA};
-    BlendState wanted = {.blends = true, .color = by_target_alpha, .alpha = {BLEND_MAX}, .color_mask = 7};
+    BlendState wanted = {.blends = true, .color = by_target_alpha, .alpha = {.equation = BLEND_MAX}, .color_mask = 7};
     BlendState simple = blend_simplified(wanted, &FORMAT_RGBX8);
     assert_memory_equal(&simple, &(BlendState){.color_mask = 15}, sizeof simple);
     assert_false(blend_reads_target(&simple));
