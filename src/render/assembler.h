@@ -66,6 +66,14 @@ static inline const float *cold_vertex(const Assembler *a, uint32_t number)
     return (const float *)(a->cold + (size_t)number * a->plan->layout.cold_stride);
 }
 
+static inline void set_outline(const GeometryPlan *plan, WindowVertex *vertex, float along, float across,
+                               float reach_along, float reach_across)
+{
+    if (plan->outline_word != NO_WORD)
+        memcpy(&vertex->words[plan->outline_word], (float[]){along, across, reach_along, reach_across},
+               OUTLINE_WORDS * sizeof(float));
+}
+
 /* geometry.c. Both set `failed` if they fail. */
 uint32_t pool_take(Assembler *a, size_t size);                  /* an offset, or 0 */
 bool buffer_reserve(Assembler *a, Buffer *buffer, size_t size); /* a buffer that grows is zeroed */

@@ -137,8 +137,10 @@ static void write_vertex(const Clipper *c, const ClipVertex *v, const WindowVert
             out->words[i] = (float)value;
         }
     }
+    /* A filled face may share its draw with an unfilled one, but is neither stippled nor smoothed. */
     if (plan->stipple_word != NO_WORD)
         out->words[plan->stipple_word] = -2;
+    set_outline(plan, out, 0, 0, 2, 2);
 }
 
 /* Returns the offset of the records, or 0. */

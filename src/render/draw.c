@@ -2,7 +2,8 @@
 #include "render/topology.h"
 
 enum {
-    BATCH_WORK = PIECE_PRIMITIVES, /* in primitives */
+    BATCH_WORK = PIECE_PRIMITIVES,         /* in primitives */
+    STIPPLED_BATCH_WORK = 32 * BATCH_WORK, /* a line's stipple starts over with each batch */
     PIECE_OVERHEAD = 8,
     PRIMITIVE_COST = 15, /* rough nanoseconds */
     SPARE_ELEMENTS = 16, /* for a piece's overlap with its neighbours */
@@ -34,8 +35,9 @@ static bool add_piece(Recorder *recorder)
     memcpy(piece->inputs, last->inputs, sizeof piece->inputs);
 
     uint32_t work = piece->primitive_count * piece->instance_count * (1 + piece->plan->max_vertices) + PIECE_OVERHEAD;
+    bool continues_stipple = piece->first_primitive && piece->plan->stipple_word != NO_WORD;
     if (last->last_piece && renderer->batches[renderer->batch_count - 1].pixels == pixels &&
-        last->batch_work + work <= BATCH_WORK) {
+        last->batch_work + work <= (continues_stipple ? STIPPLED_BATCH_WORK : BATCH_WORK)) {
         last->last_piece->next = piece;
     } else {
         Batch *batch = scene_add_batch(renderer);

@@ -331,7 +331,7 @@ void assemble_batch(Renderer *renderer, Batch *batch, int worker)
     a->batch = batch;
     a->pool = renderer->pool;
     a->failed = a->starved = false;
-    a->last_group = 0;
+    a->last_group = a->stipple_count = 0;
     if (renderer->feedback)
         memcpy(a->feedback_room, renderer->feedback->room, sizeof a->feedback_room);
     if (batch->clear)

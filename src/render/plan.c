@@ -113,6 +113,7 @@ static bool plan_killing(const Planner *p)
     key->alpha_compare = key->alpha_test ? fragment->alpha_compare : 0;
     key->polygon_stipple = fragment->polygon_stipple && shows_mode(p, POLYGON_FILL);
     return p->usage->discards || key->alpha_test || key->alpha_to_coverage || key->polygon_stipple ||
+           p->geometry->rounds_points || p->geometry->smooths_lines ||
            (p->has_lines && state->raster.line_stipple_factor);
 }
 
@@ -186,6 +187,10 @@ static void plan_record(const Planner *p)
         key->point_coordinate_word = add_words(record, 2, INTERPOLATE_SMOOTH);
     if (p->has_lines && p->state->raster.line_stipple_factor)
         key->stipple_word = add_words(record, 1, INTERPOLATE_LINEAR);
+    if (p->geometry->rounds_points || p->geometry->smooths_lines) {
+        key->outline_word = add_words(record, 2, INTERPOLATE_LINEAR);
+        add_words(record, 2, INTERPOLATE_FLAT);
+    }
     if (p->state->program->shaders[STAGE_GEOMETRY] && reads[SLOT_PRIMITIVE_ID])
         key->primitive_id_word = add_words(record, 1, INTERPOLATE_FLAT);
     record->exists = true;
@@ -280,6 +285,7 @@ static void plan_layouts(const Planner *p, bool rasterizes)
     plan->word_count = fragment->record.word_count;
     plan->point_coordinate_word = fragment->point_coordinate_word - 1;
     plan->stipple_word = fragment->stipple_word - 1;
+    plan->outline_word = fragment->outline_word - 1;
     layout->cold_stride = row_bytes(plan->strip_word + !!geometry);
     layout->hot_stride = rasterizes ? row_bytes(4 + plan->word_count) : 0;
     layout->primitive_id_word = fragment->primitive_id_word;
@@ -320,6 +326,9 @@ void plan_pipeline(Renderer *renderer, const DrawState *state, Keys *keys, Pixel
     geometry->area = pixels->area = drawable_area(&p);
     geometry->spreads_samples = p.multisample;
     geometry->has_unfilled_face = p.shape == SHAPE_POLYGON && (p.has_points || p.has_lines);
+    geometry->smooths_lines = p.has_lines && state->raster.smooth_lines && !p.multisample;
+    geometry->rounds_points =
+        p.has_points && state->raster.point_style >= (p.multisample ? POINT_WHOLE_PIXELS : POINT_SMOOTH);
 
     bool overwrites = plan_colors(&p, renderer), has_color = pixels->writes;
     bool needs_shader = plan_tests(&p);

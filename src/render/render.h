@@ -62,6 +62,9 @@ typedef struct StorageRange {
 
 typedef enum PolygonMode { POLYGON_FILL, POLYGON_LINE, POLYGON_POINT } PolygonMode;
 
+/* The last two belong to the compatibility profile, and are both plain discs when multisampling. */
+typedef enum PointStyle { POINT_SPRITE, POINT_WHOLE_PIXELS, POINT_SMOOTH } PointStyle;
+
 typedef struct RasterState {
     float viewport_x, viewport_y, viewport_width, viewport_height;
     float depth_near, depth_far;
@@ -80,6 +83,8 @@ typedef struct RasterState {
     bool multisample;                            /* otherwise a pixel's samples all lie at its centre */
     bool program_point_size;                     /* if the shader writes one */
     bool point_origin_lower_left;
+    bool smooth_lines;        /* unless multisampling, their coverage scales alpha */
+    uint8_t point_style;      /* PointStyle */
     bool clamp_vertex_colors; /* varyings that are INTERPOLATE_COLOR, to [0, 1] */
 } RasterState;
 

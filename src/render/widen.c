@@ -57,12 +57,17 @@ static void widen_point(Assembler *a, const WindowVertex *centre, float size, ui
     Figure figure;
     if (!new_figure(a, &figure))
         return;
-    int32_t side = (int32_t)(size * SUBPIXELS + 0.5f), left = centre->x - side / 2, bottom = centre->y - side / 2;
+    bool is_whole = plan->raster.point_style == POINT_WHOLE_PIXELS && !plan->rounds_points;
+    float reach = 0.5f * (is_whole ? floorf(size + 0.5f) : size + (float)plan->rounds_points);
+    /* On the line between two pixels, a point of whole pixels takes the upper or right one. */
+    int32_t side = (int32_t)(2 * reach * SUBPIXELS + 0.5f), back = side / 2 - is_whole;
     for (int i = 0; i < 4; i++) {
         WindowVertex *corner = figure.corner[i];
         bool right = i == 1 || i == 2, top = i >= 2;
         copy_vertex(a, corner, centre);
-        move_to(corner, left + right * side, bottom + top * side);
+        move_to(corner, centre->x - back + right * side, centre->y - back + top * side);
+        if (plan->rounds_points)
+            set_outline(plan, corner, right ? reach : -reach, top ? reach : -reach, reach, 0);
         float coordinate[4] = {right, top == plan->raster.point_origin_lower_left, 0, 1};
         if (plan->point_coordinate_word != NO_WORD)
             memcpy(&corner->words[plan->point_coordinate_word], coordinate, 2 * sizeof(float));
@@ -106,6 +111,7 @@ typedef struct Line {
     float slide[2];    /* how far each has moved toward the other, as a fraction of the line */
     int32_t side[2];   /* from the line to the figure's side */
     float distance[2]; /* along the stipple */
+    float reach[2];    /* of a rectangle, in pixels along and across from its middle */
 } Line;
 
 static int32_t nearest_centre(int32_t coordinate)
@@ -144,14 +150,23 @@ static int32_t shape_aliased(Line *line, float width)
     return count;
 }
 
-static int32_t shape_rectangle(Line *line, float width)
+/* `margin` is the pixels to add on each side and at each end. */
+static int32_t shape_rectangle(Line *line, float width, float margin)
 {
-    float dx = (float)(line->end[1][0] - line->end[0][0]), dy = (float)(line->end[1][1] - line->end[0][1]);
-    float length = sqrtf(dx * dx + dy * dy), scale = width * HALF_PIXEL / length;
-    line->side[0] = (int32_t)lrintf(-dy * scale);
-    line->side[1] = (int32_t)lrintf(dx * scale);
-    line->distance[1] = length / SUBPIXELS;
-    return (int32_t)line->distance[1] + 1;
+    float delta[2] = {(float)(line->end[1][0] - line->end[0][0]), (float)(line->end[1][1] - line->end[0][1])};
+    float length = sqrtf(delta[0] * delta[0] + delta[1] * delta[1]) / SUBPIXELS;
+    line->reach[0] = 0.5f * length + margin;
+    line->reach[1] = 0.5f * width + margin;
+    line->slide[0] = line->slide[1] = -margin / length;
+    line->distance[0] = -margin;
+    line->distance[1] = length + margin;
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t step = (int32_t)lrintf(delta[axis] * margin / length);
+        line->end[0][axis] -= step;
+        line->end[1][axis] += step;
+        line->side[!axis] = (int32_t)lrintf((axis ? -delta[1] : delta[0]) * line->reach[1] / length);
+    }
+    return MAX((int32_t)(length + 0.5f), 1);
 }
 
 static void widen_line(Assembler *a, const WindowVertex *const ends[2], const WindowVertex *provoking, uint32_t info)
@@ -161,7 +176,9 @@ static void widen_line(Assembler *a, const WindowVertex *const ends[2], const Wi
         return;
     Line line = {.end = {{ends[0]->x, ends[0]->y}, {ends[1]->x, ends[1]->y}}};
     float width = MIN(plan->raster.line_width, MAX_LINE_WIDTH);
-    int32_t length = plan->spreads_samples ? shape_rectangle(&line, width) : shape_aliased(&line, width);
+    int32_t length = plan->spreads_samples || plan->smooths_lines
+                         ? shape_rectangle(&line, width, plan->smooths_lines ? 0.5f : 0)
+                         : shape_aliased(&line, width);
     Figure figure;
     if (length <= 0 || !new_figure(a, &figure))
         return;
@@ -173,6 +190,9 @@ static void widen_line(Assembler *a, const WindowVertex *const ends[2], const Wi
         copy_vertex(a, other, one);
         move_to(one, line.end[i][0] - line.side[0], line.end[i][1] - line.side[1]);
         move_to(other, line.end[i][0] + line.side[0], line.end[i][1] + line.side[1]);
+        for (int k = 0; k < 2 && plan->smooths_lines; k++)
+            set_outline(plan, k ? other : one, i ? line.reach[0] : -line.reach[0], k ? line.reach[1] : -line.reach[1],
+                        line.reach[0], line.reach[1]);
     }
     if (plan->stipple_word != NO_WORD)
         a->stipple_count = (a->stipple_count + (uint32_t)length) % (16U * plan->raster.line_stipple_factor);

@@ -12,6 +12,7 @@ typedef struct FragmentHost {
     Value tile, constants, patches;
     Value pixel[2], relative[2];
     Value covered[MAX_SAMPLES];
+    Value opacity; /* of a smooth point or line, or no value */
     Variable outputs[SLOT_COUNT - SLOT_FRAG_DEPTH], discarded;
 } FragmentHost;
 
@@ -144,6 +145,8 @@ static void output_color(const FragmentHost *f, Slot first, bool integer, Value 
         if (f->key->clamp_colors && !integer)
             color[i] = ir_saturate(ir, color[i]);
     }
+    if (f->opacity && !integer && first != SLOT_SECOND_COLOR)
+        color[3] = ir_fmul(ir, color[3], f->opacity);
 }
 
 static Value has_bit(Ir *ir, Value word, Value bit)
@@ -169,6 +172,30 @@ static Value passes_stipple(const FragmentHost *f)
         passes = ir_and(ir, passes, ir_or(ir, has_bit(ir, row, f->pixel[0]), exempt));
     }
     return passes;
+}
+
+/* Coverage falls from 1 to 0 over the last pixel of its reach. A sample counts where it would be over a half. */
+static void follow_outline(FragmentHost *f)
+{
+    Ir *ir = f->resources.host.ir;
+    bool by_sample = f->key->tests.spreads_samples;
+    Value words[OUTLINE_WORDS], opacity = 0;
+    for (unsigned i = 0; i < OUTLINE_WORDS; i++)
+        words[i] = interpolate(f, f->key->outline_word - 1U + i);
+    Value is_box = ir_flt(ir, ir_float(ir, 0), words[OUTLINE_REACH_ACROSS]);
+    for (unsigned sample = 0; sample < f->key->tests.samples; sample++) {
+        Value box = ir_float(ir, 1), square = ir_float(ir, 0);
+        for (unsigned axis = 0; axis < 2; axis++) {
+            Value at =
+                ir_fadd(ir, words[axis], ir_float(ir, by_sample ? (float)sample_offset(sample, axis) / SUBPIXELS : 0));
+            box = ir_fmul(ir, box, ir_saturate(ir, ir_fsub(ir, words[OUTLINE_REACH_ALONG + axis], ir_fabs(ir, at))));
+            square = ir_ffma(ir, at, at, square);
+        }
+        Value disc = ir_saturate(ir, ir_fsub(ir, words[OUTLINE_REACH_ALONG], ir_fsqrt(ir, square)));
+        opacity = ir_select(ir, is_box, box, disc);
+        f->covered[sample] = ir_and(ir, f->covered[sample], ir_flt(ir, ir_float(ir, by_sample ? 0.5f : 0), opacity));
+    }
+    f->opacity = by_sample ? 0 : opacity;
 }
 
 /* OpenGL 3.3 compatibility, sections 4.1.3 to 4.1.6. */
@@ -248,6 +275,8 @@ void write_fragment_routine(Ir *ir, const void *variant)
     locate(&f);
     if (shader)
         shade(&f);
+    if (key->outline_word)
+        follow_outline(&f);
     run_late_tests(&f);
     for (unsigned target = 0; target < MAX_COLOR_TARGETS; target++)
         if (key->color[target].format.bytes)

@@ -99,10 +99,14 @@ typedef struct CoverKey {
 void write_cover_routine(Ir *ir, const void *key);
 void write_visible_routine(Ir *ir, const void *key);
 
+/* Four hot words that say how much of a pixel a disc or a smooth line covers. The first two are the pixel's place
+ * relative to the figure's middle, and the others how far its coverage reaches each way. A disc has no second reach. */
+enum { OUTLINE_ALONG, OUTLINE_ACROSS, OUTLINE_REACH_ALONG, OUTLINE_REACH_ACROSS, OUTLINE_WORDS };
+
 typedef struct FragmentKey {
     TestKey tests; /* those that wait for the shader */
     RecordLayout record;
-    uint8_t point_coordinate_word, stipple_word, primitive_id_word; /* each 1 + its hot word, or 0 */
+    uint8_t point_coordinate_word, stipple_word, outline_word, primitive_id_word; /* each 1 + its hot word, or 0 */
     bool polygon_stipple, clamp_colors, alpha_to_coverage, alpha_to_one, alpha_test;
     uint8_t alpha_compare;
     bool reports_bits; /* the samples that passed; then it must run 16 lanes */

@@ -13,7 +13,7 @@ enum {
     /* In pixels each way. It keeps an edge function within 32 bits across any tile that the edge passes through. */
     GUARD_BAND = 30000,
     MUST_CLIP = INT32_MIN,
-    MAX_HOT_WORDS = MAX_VARYING_WORDS + 4,
+    MAX_HOT_WORDS = MAX_VARYING_WORDS + 8,
     PIECE_PRIMITIVES = 2048,
     PIECE_VERTICES = 3 * PIECE_PRIMITIVES + IR_MAX_LANES,
     MAX_PRIMITIVE_VERTICES = 6,

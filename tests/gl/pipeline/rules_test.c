@@ -1,0 +1,142 @@
+/* Rules of rasterization whose results can be worked out by hand. */
+#include <math.h>
+
+#include "gl/support.h"
+
+/* Positions are in pixels. */
+static void draw_at(GLenum mode, int count, const float (*pixels)[2])
+{
+    float positions[8][2];
+    for (int i = 0; i < 2 * count; i++)
+        positions[i / 2][i % 2] = pixels[i / 2][i % 2] * 2 / SIZE - 1;
+    feed_attribute(0, 2, count, positions[0]);
+    glDrawArrays(mode, 0, count);
+}
+
+/* In pixels. */
+static float total_alpha(void)
+{
+    uint8_t pixels[SIZE * SIZE][4];
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    int total = 0;
+    for (int i = 0; i < SIZE * SIZE; i++)
+        total += pixels[i][3];
+    return (float)total / 255;
+}
+
+static void lines_leave_out_their_last_pixel(void **state)
+{
+    (void)state;
+    static const int steps[][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    use_color_program();
+    for (int i = 0; i < 8; i++) {
+        int x = 32 + 10 * steps[i][0], y = 32 + 10 * steps[i][1];
+        glClear(GL_COLOR_BUFFER_BIT);
+        draw_at(GL_LINES, 2, (const float[][2]){{32.5f, 32.5f}, {(float)x + 0.5f, (float)y + 0.5f}});
+        assert_int_equal(count_pixels(WHITE), 10);
+        assert_pixel(32, 32, WHITE);
+        assert_pixel(x, y, CLEAR);
+    }
+}
+
+static void smooth_lines_cover_their_area(void **state)
+{
+    (void)state;
+    use_color_program();
+    glEnable(GL_LINE_SMOOTH);
+    for (int i = 0; i < 12; i++) {
+        float width = 1 + (float)i / 2, angle = (float)i * 0.6f;
+        glClear(GL_COLOR_BUFFER_BIT);
+        glLineWidth(width);
+        draw_at(GL_LINES, 2, (const float[][2]){{32, 32}, {32 + 20 * cosf(angle), 32 + 20 * sinf(angle)}});
+        assert_float_equal(total_alpha(), 20 * width, 0.5f);
+    }
+}
+
+static void smooth_lines_write_depth_only_where_they_show(void **state)
+{
+    (void)state;
+    use_color_program();
+    glEnable(GL_LINE_SMOOTH);
+    glEnable(GL_DEPTH_TEST);
+    draw_at(GL_LINES, 2, (const float[][2]){{10, 20}, {30, 20}});
+    set_color(RED);
+    draw_rectangle(-1, -1, 1, 1, 0.5f);
+    assert_pixel_near(15, 19, 0xffffff80, 1);
+    assert_pixel_near(15, 20, 0xffffff80, 1);
+    assert_int_equal(count_pixels(RED), SIZE * SIZE - 40);
+}
+
+/* Each varying is a function of the position that the fragment shader can check, wherever the triangle is cut. */
+static void varyings_survive_clipping(void **state)
+{
+    (void)state;
+    use_program("in vec4 position; out vec4 clip; noperspective out vec2 device; flat out int id;"
+                "void main() {"
+                "    gl_Position = clip = position; device = position.xy / position.w; id = gl_VertexID;"
+                "}",
+                "in vec4 clip; noperspective in vec2 device; flat in int id; out vec4 result;"
+                "void main() {"
+                "    vec3 here = vec3(gl_FragCoord.xy / 32.0, gl_FragCoord.z * 2.0) - 1.0;"
+                "    bool right = distance(clip.xyz / clip.w, here) < 0.01 && distance(device, here.xy) < 0.01 &&"
+                "                 abs(clip.w * gl_FragCoord.w - 1.0) < 0.01 && id % 3 == 2;"
+                "    result = vec4(!right, right, 0, 1);"
+                "}");
+    Random random = {1};
+    int drawn = 0;
+    for (int trial = 0; trial < 100; trial++) {
+        float positions[12];
+        for (int i = 0; i < 12; i++)
+            positions[i] = random_between(&random, i % 4 == 3 ? -1 : -3, 3);
+        feed_attribute(0, 4, 3, positions);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        assert_int_equal(count_pixels(RED), 0);
+        drawn += count_pixels(GREEN);
+    }
+    assert_true(drawn > 5 * SIZE * SIZE);
+}
+
+static void one_unit_of_offset_settles_a_tie(void **state)
+{
+    (void)state;
+    use_color_program();
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    for (int i = 0; i < 20; i++) {
+        glClear(GL_DEPTH_BUFFER_BIT);
+        for (int units = 0; units >= -1; units--) {
+            set_color(units ? GREEN : RED);
+            glPolygonOffset(0, (float)units);
+            draw_rectangle(-1, -1, 1, 1, -0.95f + 0.1f * (float)i);
+        }
+        assert_int_equal(count_pixels(GREEN), SIZE * SIZE);
+    }
+}
+
+static void positions_that_are_no_number_draw_nothing(void **state)
+{
+    (void)state;
+    static const float bad[] = {NAN, INFINITY, -INFINITY};
+    use_color_program();
+    for (int i = 0; i < 9; i++) {
+        float positions[12] = {0, 0, 0, 1, 1, 0, 0, 1, 0, 1, 0, 1};
+        positions[i % 3] = bad[i / 3];
+        feed_attribute(0, 4, 3, positions);
+        glDrawArrays(GL_POINTS, 0, 1);
+        glDrawArrays(GL_LINES, 0, 2);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    assert_int_equal(count_pixels(WHITE), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {CORE_TEST(lines_leave_out_their_last_pixel),
+                                       CORE_TEST(smooth_lines_cover_their_area),
+                                       CORE_TEST(smooth_lines_write_depth_only_where_they_show),
+                                       CORE_TEST(varyings_survive_clipping),
+                                       CORE_TEST(one_unit_of_offset_settles_a_tie),
+                                       CORE_TEST(positions_that_are_no_number_draw_nothing)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
