@@ -40,7 +40,7 @@ static double distance_to(const GeometryPlan *plan, const ClipVertex *v, unsigne
     } else if (plane >= PLANE_GUARD) {
         unsigned axis = (plane - PLANE_GUARD) / 2;
         double window = v->position[axis] * plan->viewport.scale[axis] + w * plan->viewport.offset[axis];
-        distance = w * GUARD_BAND * SUBPIXELS + sign * window;
+        distance = w * plan->viewport.guard_band + sign * window;
     } else {
         distance = (plane == PLANE_NEAR && plan->layout.depth_zero_to_one ? 0 : w) + sign * v->position[2];
     }
@@ -112,7 +112,7 @@ static uint32_t clip_polygon(const GeometryPlan *plan, unsigned plane, ClipVerte
 
 static void place(const Viewport *viewport, const ClipVertex *v, WindowVertex *out)
 {
-    double inverse_w = 1 / v->position[3], window[3], limit = GUARD_BAND * SUBPIXELS;
+    double inverse_w = 1 / v->position[3], window[3], limit = viewport->guard_band;
     for (int i = 0; i < 3; i++)
         window[i] = v->position[i] * inverse_w * viewport->scale[i] + viewport->offset[i];
     *out = (WindowVertex){(int32_t)lrint(CLAMP(window[0], -limit, limit)),

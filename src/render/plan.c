@@ -48,6 +48,15 @@ static Rect drawable_area(const Planner *p)
     return p->shape == SHAPE_POLYGON ? rect_intersection(area, view) : area;
 }
 
+/* No wider than is useful, since interpolation loses precision with the square of a triangle's length. It has room
+ * for the triangle of twice the view's size that programs fill the screen with. */
+static float guard_band_of(const RasterState *raster)
+{
+    float right = raster->viewport_x + raster->viewport_width, top = raster->viewport_y + raster->viewport_height;
+    float reach = MAX(MAX(right, top), MAX(raster->viewport_width, raster->viewport_height));
+    return MIN(2 * reach + TILE_SIZE, (float)GUARD_BAND);
+}
+
 static Viewport viewport_of(const RasterState *raster)
 {
     float half[2] = {raster->viewport_width * (0.5f * SUBPIXELS), raster->viewport_height * (0.5f * SUBPIXELS)};
@@ -55,7 +64,8 @@ static Viewport viewport_of(const RasterState *raster)
     return (Viewport){{half[0], raster->flip_y ? -half[1] : half[1], depth},
                       {(raster->viewport_x - 0.5f) * SUBPIXELS + half[0],
                        (raster->viewport_y - 0.5f) * SUBPIXELS + half[1],
-                       raster->depth_near + (raster->depth_zero_to_one ? 0 : depth)}};
+                       raster->depth_near + (raster->depth_zero_to_one ? 0 : depth)},
+                      guard_band_of(raster) * SUBPIXELS};
 }
 
 /* Returns whether every target is overwritten whole. */

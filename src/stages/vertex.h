@@ -64,6 +64,7 @@ typedef struct VertexLayout {
 /* From device coordinates to those of WindowVertex. */
 typedef struct Viewport {
     float scale[3], offset[3];
+    float guard_band; /* in subpixels, and at most GUARD_BAND pixels */
 } Viewport;
 
 typedef struct VertexOutput {

@@ -61,7 +61,7 @@ static void project(const VertexHost *host, Value window[4])
 
     PlaneTests tests = test_planes(host, position);
     Value reach = ir_umax(ir, ir_fabs(ir, window[0]), ir_fabs(ir, window[1]));
-    Value fine = ir_fle(ir, reach, ir_float(ir, GUARD_BAND * SUBPIXELS));
+    Value fine = ir_fle(ir, reach, LOAD_FIELD(ir, viewport, Viewport, guard_band));
     for (unsigned i = 4; i < tests.count; i++)
         fine = ir_and(ir, fine, tests.inside[i]);
 
