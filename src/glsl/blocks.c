@@ -116,7 +116,8 @@ static void parse_members(Compiler *c, const Qualifiers *block, Members *members
     DEMAND(c, !qualifiers->is_const && (!qualifiers->storage || qualifiers->storage == block->storage),
            qualifiers->position, "a member's storage must be that of its block");
     qualifiers->storage = block->storage;
-    DEMAND(c, !next_is(c, TOKEN_STRUCT), c->token->position, "a structure cannot be defined inside a block");
+    DEMAND(c, !next_is(c, TOKEN_STRUCT) || !has_feature(c, V120 | ES), c->token->position,
+           "a structure cannot be defined inside a block");
     const Type *base = parse_type(c);
     do {
         member.name = expect_token(c, TOKEN_NAME);

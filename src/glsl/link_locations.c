@@ -83,6 +83,19 @@ static void assign_locations(Placer *placer)
     }
 }
 
+/* ES 3.00 forbids aliases even among attributes that are not used. */
+static void refuse_declared_aliases(Placer placer)
+{
+    for (uint32_t i = 0; i < placer.stage->globals.count; i++) {
+        Symbol symbol = placer.stage->globals.items[i]->symbol;
+        if (symbol.mode != placer.mode || symbol.built_in)
+            continue;
+        apply_binding(&placer, &symbol);
+        if (symbol.location != NO_LOCATION)
+            claim(&placer, &symbol);
+    }
+}
+
 static void assign_slots(StageLink *stage, Global *global)
 {
     const Symbol *symbol = &global->symbol;
@@ -131,6 +144,8 @@ void place_attributes(StageLink *stage)
                      .limits = {GLSL_MAX_VERTEX_ATTRIBS},
                      .taken = {vertex && vertex->symbol.used ? 1U << ATTRIBUTE_VERTEX : 0},
                      .allows_aliases = !(linker->features & ES300)};
+    if (!placer.allows_aliases)
+        refuse_declared_aliases(placer);
     linker->program->attributes = place_variables(&placer, &linker->program->attribute_count);
 }
 

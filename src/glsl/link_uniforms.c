@@ -189,6 +189,15 @@ static unsigned readers_of(const Uniform *uniform, const Type *type, uint32_t of
     return readers;
 }
 
+/* An array that only has constant indices is active up to the highest. */
+static uint32_t active_length(const Uniform *uniform)
+{
+    const Symbol *symbol = &uniform->symbol;
+    if (symbol->indexed || symbol->initialized)
+        return symbol->type->length;
+    return MAX(symbol->used_length[0], DIVIDE_UP(uniform->words_read, symbol->type->element->words));
+}
+
 static void reflect_leaf(Reflector *r, const char *name, const Type *type, uint32_t offset, unsigned readers)
 {
     Linker *linker = r->linker;
@@ -197,6 +206,8 @@ static void reflect_leaf(Reflector *r, const char *name, const Type *type, uint3
     Layout layout = symbol_layout(&uniform->symbol);
     GlslVariable variable = reflect_variable(linker, name, type);
     bool has_location = !uniform->block && !variable.built_in;
+    if (has_location && is_array(type) && type == uniform->symbol.type)
+        variable.size = active_length(uniform);
     uint32_t matrix_stride = uniform->block ? STD140_VECTOR : 4U * element->rows;
     for (uint32_t i = 0; has_location && i < variable.size; i++)
         LIST_PUSH(linker->arena, r->locations, (GlslLocation){r->uniforms.count, i});

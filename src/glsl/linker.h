@@ -23,6 +23,7 @@ typedef struct Uniform {
     uint32_t offset; /* bytes, in the store or its block */
     const BlockLink *block;
     uint8_t users, readers; /* that name it, and whose lowered code reads it */
+    uint32_t words_read;    /* one past the last that is read */
     uint8_t *word_readers;  /* of a built-in, whose members are active one by one */
 } Uniform;
 

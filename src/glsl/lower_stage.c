@@ -100,6 +100,7 @@ static void note_reader(StageLink *stage, const Place *place, uint32_t word)
     reader |= stage->generated || place->global == stage->clip_planes ? 0 : READ_BY_PROGRAM;
     uniform->readers |= reader;
     uint32_t first = place->dynamic ? 0 : word, end = place->dynamic ? uniform->symbol.type->words : word + 1;
+    uniform->words_read = MAX(uniform->words_read, end);
     for (uint32_t i = first; uniform->word_readers && i < end; i++)
         uniform->word_readers[i] |= reader;
     if (uniform->block || place->type->base == BASE_SAMPLER)

@@ -17,7 +17,7 @@ static void check_constant_index(Compiler *c, const Expr *base, const Expr *inde
         length = symbol->built_in ? MAX_BUILTIN_ARRAY : MAX_TYPE_WORDS / MAX(base->type->element->words, 1U);
     DEMAND(c, value >= 0 && value < length, index->position, "the index %lld is outside `%s`", (long long)value,
            TYPE_TEXT(c, base->type));
-    if (is_unsized(base->type) && symbol) {
+    if (symbol && (is_unsized(base->type) || (is_array(base->type) && base->kind == EXPR_VARIABLE))) {
         uint32_t *used = &symbol->used_length[base->kind != EXPR_VARIABLE];
         *used = MAX(*used, (uint32_t)value + 1);
     }

@@ -33,6 +33,7 @@ static void mismatches_are_refused(void **state)
         {{.vertex = V330 "uniform vec4 u[4097]; void main() { u[0]; }"}, "16384 uniform components"},
         {{.fragment = V330 "in vec4 v[33]; void main() { v == v; }"}, "128 varying components"},
         {{.fragment = V330 "layout(location = 1) out vec4 a, b; void main() { a = b; }"}, "shares its location"},
+        {{.vertex = ES300 "layout(location = 1) in vec4 a, b;" EMPTY}, "shares its location"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         GlslProgram *program = try_link(cases[i].sources, NULL);
@@ -104,6 +105,21 @@ static void each_stage_has_its_uniforms_together(void **state)
     const ShaderInfo *fragment = shader_info(program->stages[STAGE_FRAGMENT].shader);
     assert_true(vertex->uniforms_begin == 0 && vertex->uniforms_end == 40);
     assert_true(fragment->uniforms_begin == 36 && fragment->uniforms_end == 80 && program->store_size == 80);
+    glsl_program_free(program);
+}
+
+static void arrays_are_active_as_far_as_they_are_used(void **state)
+{
+    (void)state;
+    GlslProgram *program =
+        link_sources((Sources){.vertex = V330 "uniform vec2 part[9], whole[9], dynamic[9];"
+                                              "void main() { vec2 copy[9] = whole; gl_Position.xy = part[3] + copy[0] "
+                                              "+ dynamic[gl_VertexID]; copy[0].x++; }"},
+                     NULL);
+    assert_int_equal(uniform_named(program, "part")->size, 4);
+    assert_int_equal(uniform_named(program, "whole")->size, 9);
+    assert_int_equal(uniform_named(program, "dynamic")->size, 9);
+    assert_int_equal(program->location_count, 22);
     glsl_program_free(program);
 }
 
@@ -214,6 +230,7 @@ int main(void)
         cmocka_unit_test(units_of_a_stage_share_globals_and_functions),
         cmocka_unit_test(locations_come_from_layouts_bindings_and_order),
         cmocka_unit_test(each_stage_has_its_uniforms_together),
+        cmocka_unit_test(arrays_are_active_as_far_as_they_are_used),
         cmocka_unit_test(blocks_are_laid_out_as_std140),
         cmocka_unit_test(only_varyings_that_are_read_or_captured_are_written),
         cmocka_unit_test(a_variant_extends_the_plain_program),
