@@ -97,7 +97,7 @@ static void compressed_sub_image(Context *ctx, unsigned dimensions, GLenum targe
     if (!image_site_find(ctx, target, level, dimensions, SITE_PLAIN, &site))
         return;
     const InternalFormat *format = find_compressed_format(ctx, name);
-    if (!format || !image_site_holds(ctx, &site, box))
+    if (!format || !image_site_takes_format(ctx, &site, format) || !image_site_holds(ctx, &site, box))
         return;
     REQUIRE(ctx, format == site.image->format, GL_INVALID_OPERATION, "the level's format is %s",
             enum_name(site.image->format_name));

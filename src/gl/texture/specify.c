@@ -24,7 +24,7 @@ static bool fits_in_memory(const TargetInfo *info, const TextureImage *image)
     return texels * MAX(image->samples, 1) * image->format->format.bytes < INT32_MAX;
 }
 
-static bool check_format_suits_target(Context *ctx, const ImageSite *site, const InternalFormat *format)
+bool image_site_takes_format(Context *ctx, const ImageSite *site, const InternalFormat *format)
 {
     TextureTarget target = site->texture->target;
     Aspects aspects = base_format_aspects(format->base);
@@ -49,7 +49,7 @@ bool image_site_admit(Context *ctx, const ImageSite *site, TextureImage *wanted,
     REQUIRE_OR(false, ctx, border == 0 || (border == 1 && may_have_border),
                !is_es(ctx) && wanted->format->compression ? GL_INVALID_OPERATION : GL_INVALID_VALUE,
                "the border must be 0");
-    if (!check_format_suits_target(ctx, site, wanted->format))
+    if (!image_site_takes_format(ctx, site, wanted->format))
         return false;
     wanted->size = without_border(site->info, size, border);
     bool within_limits = is_within_limits(site, wanted->size);

@@ -98,6 +98,8 @@ void texture_changed(Context *ctx, Texture *texture);
 
 /* Specification: specify.c. The checks raise an error and return false or NULL. */
 
+bool image_site_takes_format(Context *ctx, const ImageSite *site, const InternalFormat *format);
+
 /* Checks a new image's format and size, and takes off its border. A proxy is answered here, and gives false. */
 bool image_site_admit(Context *ctx, const ImageSite *site, TextureImage *wanted, GLint border);
 
