@@ -19,6 +19,11 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* Runs a statement with `bit` set to the number of each bit of a 32-bit mask, from the lowest. */
+#define FOR_EACH_BIT(bit, mask)                                                                                        \
+    for (uint32_t bit##_rest = (mask), bit; bit##_rest && (bit = __builtin_ctz(bit##_rest), true);                     \
+         bit##_rest &= bit##_rest - 1)
+
 static inline uint32_t float_bits(float value)
 {
     uint32_t bits;

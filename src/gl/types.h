@@ -33,10 +33,5 @@ typedef enum Api {
     API_ANY = API_DESKTOP | API_ES
 } Api;
 
-/* Runs a statement with `bit` set to the number of each bit of a 32-bit mask, from the lowest. */
-#define FOR_EACH_BIT(bit, mask)                                                                                        \
-    for (uint32_t bit##_rest = (mask), bit; bit##_rest && (bit = __builtin_ctz(bit##_rest), true);                     \
-         bit##_rest &= bit##_rest - 1)
-
 /* "GL_TEXTURE_2D", or a number in hexadecimal. The text lasts until the thread has asked for four more. */
 const char *enum_name(GLenum value);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "base/pages.h"
+
 enum { CACHE_LINE = 64, PAGE = 4096 };
 
 Storage *storage_create(size_t size)
@@ -19,6 +21,7 @@ Storage *storage_create(size_t size)
     atomic_init(&storage->references, 1);
     storage->size = (uint32_t)size;
     storage->bytes = after + (-(uintptr_t)after & (CACHE_LINE - 1));
+    prefer_huge_pages(storage->bytes, size);
     return storage;
 }
 

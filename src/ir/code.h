@@ -41,6 +41,9 @@ enum {
     X(load,            1, 0) \
     X(load_lanes,      1, 0) \
     X(gather,          2, 0)                         /* each quad: `pieces` runs of 4 / pieces words */ \
+    X(load_by_block,   1, 0) \
+    X(load_block,      2, 0) \
+    X(store_block,     3, PLACED | EFFECT) \
     X(store_lanes,     2, PLACED | EFFECT) \
     X(store_bits,      2, PLACED | EFFECT) \
     X(store_row,       4, PLACED | EFFECT) \

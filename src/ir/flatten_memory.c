@@ -48,6 +48,15 @@ static void store_lanes(Flattener *f, Value pointer, int32_t offset, Value value
     ir_store_lanes(f->ir, pointer, offset, value);
 }
 
+static void store_block(Flattener *f, Instr store)
+{
+    if (f->running != f->yes) {
+        Value old = ir_load_block(f->ir, MEMORY_CHANGING, store.args[0], store.args[1], (int32_t)store.immediate);
+        store.args[2] = ir_select(f->ir, f->running, store.args[2], old);
+    }
+    ir_emit(f->ir, store);
+}
+
 static void store_masked(Flattener *f, Instr store)
 {
     Value running = store.pieces ? ir_quad_lane(f->ir, f->running, store.part) : f->running;
@@ -63,6 +72,10 @@ Value replay_memory(Flattener *f, Instr instr)
     case OP_gather_word: return gather_word(f, &instr);
     case OP_gather: return gather_pieces(f, &instr, instr.pieces, instr.part);
     case OP_load_lanes: return ir_load_lanes(f->ir, memory_of(&instr), instr.args[0], (int32_t)instr.immediate);
+    case OP_load_by_block: return ir_load_by_block(f->ir, instr.args[0], (int32_t)instr.immediate);
+    case OP_load_block:
+        return ir_load_block(f->ir, memory_of(&instr), instr.args[0], instr.args[1], (int32_t)instr.immediate);
+    case OP_store_block: store_block(f, instr); return 0;
     case OP_stream: return ir_stream(f->ir, instr.args[0], instr.immediate);
     case OP_store_lanes: store_lanes(f, instr.args[0], (int32_t)instr.immediate, instr.args[1]); return 0;
     case OP_store_row:

@@ -156,6 +156,9 @@ static void access_memory(const Machine *m, const Instr *instr, uint32_t *out)
         switch (instr->op) {
         case OP_load: memcpy(&out[lane], base, 4); break;
         case OP_load_lanes: memcpy(&out[lane], base + (size_t)4 * lane, 4); break;
+        case OP_load_by_block: memcpy(&out[lane], base + (lane & ~15U), 4); break;
+        case OP_load_block: memcpy(&out[lane], base + second[lane] + (size_t)4 * (lane % 16), 4); break;
+        case OP_store_block: memcpy(base + second[lane] + (size_t)4 * (lane % 16), &stored[lane], 4); break;
         case OP_store_lanes: memcpy(base + (size_t)4 * lane, &second[lane], 4); break;
         case OP_store_bits: bits |= (uint64_t)(second[lane] >> 31) << lane; break;
         case OP_gather: {

@@ -160,6 +160,12 @@ void ir_gather_words(Ir *ir, Memory memory, Value pointer, Value offsets, int32_
 Value ir_gather(Ir *ir, Value pointer, Value offsets, int32_t offset); /* one word of fixed memory */
 void ir_scatter_words(Ir *ir, Value pointer, Value offsets, int32_t offset, unsigned words, const Value *values);
 
+/* A block is 16 neighbouring lanes. The first gives each block one word of fixed memory, from entries that are 16
+ * bytes apart. The others move 16 consecutive words, at an offset that is equal across the block. */
+Value ir_load_by_block(Ir *ir, Value pointer, int32_t offset);
+Value ir_load_block(Ir *ir, Memory memory, Value pointer, Value offsets, int32_t offset);
+void ir_store_block(Ir *ir, Value pointer, Value offsets, int32_t offset, Value value);
+
 /* Four consecutive words for each quad, one in each of its lanes, from the offset that the quad's lane `lane`
  * holds. This is the cheapest indirect access. `mask` (or no value) says which lanes are stored. */
 Value ir_load_row(Ir *ir, Memory memory, Value pointer, Value offsets, unsigned lane, int32_t offset);

@@ -65,6 +65,24 @@ void ir_store_bits(Ir *ir, Value pointer, int32_t offset, Value condition)
     ir_emit(ir, (Instr){.op = OP_store_bits, .immediate = (uint32_t)offset, .args = {pointer, condition}});
 }
 
+Value ir_load_by_block(Ir *ir, Value pointer, int32_t offset)
+{
+    return ir_emit(
+        ir, (Instr){.op = OP_load_by_block, .rate = RATE_VARIES, .immediate = (uint32_t)offset, .args = {pointer}});
+}
+
+Value ir_load_block(Ir *ir, Memory memory, Value pointer, Value offsets, int32_t offset)
+{
+    return load(
+        ir, memory,
+        (Instr){.op = OP_load_block, .rate = RATE_VARIES, .immediate = (uint32_t)offset, .args = {pointer, offsets}});
+}
+
+void ir_store_block(Ir *ir, Value pointer, Value offsets, int32_t offset, Value value)
+{
+    ir_emit(ir, (Instr){.op = OP_store_block, .immediate = (uint32_t)offset, .args = {pointer, offsets, value}});
+}
+
 void ir_gather_words(Ir *ir, Memory memory, Value pointer, Value offsets, int32_t offset, unsigned words, Value *out)
 {
     assert(words == 1 || words == 2 || words == 4);

@@ -47,9 +47,6 @@ typedef struct Allocator {
     Moves moves;
 } Allocator;
 
-#define EACH_REGISTER(r, set)                                                                                          \
-    for (uint32_t rest_ = (set), r; rest_ && (r = __builtin_ctz(rest_), true); rest_ &= rest_ - 1)
-
 static Place in_register(unsigned r)
 {
     return (Place){PLACE_REGISTER, r, 0};
@@ -98,8 +95,7 @@ static unsigned best_victim(const Allocator *a, uint32_t candidates)
 {
     unsigned best = 0;
     uint64_t best_score = 0;
-    EACH_REGISTER(r, candidates)
-    {
+    FOR_EACH_BIT (r, candidates) {
         const State *state = &a->states[a->owner[r]];
         uint64_t score = (uint64_t)(state->next_use - a->now + 1) << (state->home.kind ? 1 : 0);
         if (score > best_score) {
@@ -162,7 +158,8 @@ static void consider_loading(Allocator *a, Vector vector, uint32_t next_use, uin
 static void place_operands(Allocator *a, const Step *step, Place places[4])
 {
     unsigned op = step->instr->op;
-    bool has_offsets = op == OP_gather || op == OP_scatter || op == OP_store_row || op == OP_offset_pointer;
+    bool has_offsets = op == OP_gather || op == OP_scatter || op == OP_store_row || op == OP_load_block ||
+                       op == OP_store_block || op == OP_offset_pointer;
     uint32_t pinned = 0;
     for (int i = 0; i < 4; i++)
         if (a->states[step->operands[i]].in != NO_REGISTER)
@@ -237,8 +234,7 @@ static void begin_if(Allocator *a, const Step *step)
     construct->mark = backend_jump(a->backend, IF_NO_LANE, place_of(a, step->operands[0]));
     note_uses(a, step);
     memcpy(construct->owner, a->owner, sizeof a->owner);
-    EACH_REGISTER(r, a->registers & ~a->free_registers)
-    {
+    FOR_EACH_BIT (r, a->registers & ~a->free_registers) {
         construct->unstored |= (uint32_t)!a->states[a->owner[r]].home.kind << r;
     }
 }
@@ -265,12 +261,10 @@ static void end_if(Allocator *a)
         const Transfer *phi = &a->transfers.items[--a->transfers.count];
         catch_up(a, phi->vector, phi->place, true, &settled);
     }
-    EACH_REGISTER(r, a->registers)
-    {
+    FOR_EACH_BIT (r, a->registers) {
         catch_up(a, construct->owner[r], in_register(r), construct->unstored >> r & 1, &settled);
     }
-    EACH_REGISTER(r, a->registers & ~settled)
-    {
+    FOR_EACH_BIT (r, a->registers & ~settled) {
         moves_add(&a->moves, in_register(r), a->states[a->owner[r]].home);
     }
     uint32_t jump = construct->mark;
@@ -285,8 +279,7 @@ static void end_if(Allocator *a)
 /* Empties the registers of all that was made before `first`, which starts a loop. */
 static void enter_loop(Allocator *a, Vector first)
 {
-    EACH_REGISTER(r, a->registers & ~a->free_registers)
-    {
+    FOR_EACH_BIT (r, a->registers & ~a->free_registers) {
         if (a->owner[r] < first)
             evict(a, r);
     }

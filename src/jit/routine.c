@@ -15,7 +15,7 @@
 typedef void Entry(const void *const *arguments, void *scratch, uint32_t count, const void *constants);
 
 struct Routine {
-    atomic_uint references;
+    atomic_uint references, use;
     Code code; /* with instructions only if it is interpreted */
     size_t scratch_size;
     uint8_t *pages; /* the constants, then the code */
@@ -23,17 +23,30 @@ struct Routine {
     Entry *entry;
 };
 
-/* Wider routines hide more latency, until spills and divergence eat the gain. */
-static unsigned choose_lanes(const Code *source, Isa isa)
+/* Wider routines hide more latency, most of all around a loop, until the code outgrows the processor's cache of
+ * decoded instructions. */
+static unsigned choose_lanes(const Code *flat, Isa isa)
 {
-    enum { LARGE = 30000 };
-    if (isa == ISA_PORTABLE)
-        return 16;
+    enum { WIDEST_LOOP = 1200, WIDE = 700, LARGE = 20000 }; /* machine instructions for one vector */
+    unsigned size = 0, vector_lanes = isa == ISA_AVX512 ? 16 : 8;
     bool loops = false;
-    for (Value at = 1; at < source->count; at++)
-        loops |= source->instrs[at].op == OP_loop;
-    unsigned vectors = source->count > LARGE ? 1 : loops ? 4 : 2;
-    return vectors * (isa == ISA_AVX512 ? 16 : 8);
+    for (Value at = flat->body; at < flat->count; at++) {
+        size += flat->instrs[at].op == OP_gather ? flat->instrs[at].pieces * vector_lanes / 2 : 1;
+        loops |= flat->instrs[at].op == OP_loop;
+    }
+    unsigned vectors = loops && size < WIDEST_LOOP ? 4 : size < (loops ? LARGE : WIDE) ? 2 : 1;
+    return isa == ISA_PORTABLE ? 16 : MAX(vectors * vector_lanes, 16U);
+}
+
+static Code flatten(Arena *arena, const Code *source, unsigned lanes, Isa isa)
+{
+    Code flat = ir_flatten(arena, source, lanes ? lanes : 32);
+    if (!lanes)
+        lanes = choose_lanes(&flat, isa);
+    if (flat.array_bytes && lanes != flat.lanes) /* only the layout of arrays depends on the width */
+        return ir_flatten(arena, source, lanes);
+    flat.lanes = lanes;
+    return flat;
 }
 
 #if defined(__x86_64__)
@@ -87,7 +100,7 @@ static Routine *build(Arena *arena, RoutineWriter *write, const void *context, c
     write(ir, context);
     Code source = ir_code(ir);
     Routine built = {.references = 1};
-    built.code = ir_flatten(arena, &source, options->lanes ? options->lanes : choose_lanes(&source, isa));
+    built.code = flatten(arena, &source, options->lanes, isa);
     if (getenv("CLIPSPACE_DUMP_IR")) {
         fprintf(stderr, "%s: %u lanes, %u instructions once and %u in the body\n", name, built.code.lanes,
                 built.code.body, built.code.count - built.code.body);
@@ -136,6 +149,12 @@ void routine_release(Routine *routine)
     if (routine->pages)
         munmap(routine->pages, routine->pages_size);
     free(routine);
+}
+
+bool routine_is_used_more_than(Routine *routine, uint32_t amount, uint32_t threshold)
+{
+    return atomic_load_explicit(&routine->use, memory_order_relaxed) > threshold ||
+           atomic_fetch_add_explicit(&routine->use, amount, memory_order_relaxed) + amount > threshold;
 }
 
 unsigned routine_lanes(const Routine *routine)

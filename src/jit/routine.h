@@ -23,6 +23,9 @@ void routine_release(Routine *routine);
  * included, must decide the code. The caller releases the result. */
 Routine *routine_cached(RoutineWriter *write, const void *key, size_t key_size, const RoutineOptions *options);
 
+/* Adds to a tally that the routine keeps for its users, who decide by it when more compiling is worth while. */
+bool routine_is_used_more_than(Routine *routine, uint32_t amount, uint32_t threshold);
+
 unsigned routine_lanes(const Routine *routine);
 
 /* Runs `count` items, rounded up to the routine's lanes (at most IR_MAX_LANES), so buffers need room for those.

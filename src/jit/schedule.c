@@ -4,7 +4,7 @@
  * registers in use. So each part gets a short run of instructions in turn, and the processor does the overlapping. */
 #include "jit/schedule.h"
 
-enum { RUN_LENGTH = 12 };
+enum { RUN_LENGTH = 4 };
 
 typedef struct Scheduler {
     Arena *arena;
@@ -19,6 +19,8 @@ Place resting_place(const Code *code, Value value, uint32_t part_offset)
         return (Place){PLACE_CONSTANT, value, 0};
     if (instr->op == OP_load)
         return (Place){PLACE_WORD, instr->args[0], (int32_t)instr->immediate};
+    if (instr->op == OP_load_by_block)
+        return (Place){PLACE_WORD, instr->args[0], (int32_t)(instr->immediate + part_offset / 64 * 16)};
     if (instr->op == OP_load_lanes && !instr->extra)
         return (Place){PLACE_VECTOR, instr->args[0], (int32_t)(instr->immediate + part_offset)};
     return (Place){PLACE_NONE, 0, 0};

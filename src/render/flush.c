@@ -4,6 +4,7 @@
  * Linking is in batch order, which is why the number of threads changes nothing. */
 #include <stdlib.h>
 
+#include "base/pages.h"
 #include "render/scene.h"
 
 enum {
@@ -34,6 +35,7 @@ static bool grow_pool(Renderer *renderer)
     if (!pool)
         return false;
     renderer->pool_used = MAX(renderer->pool_size, (uint32_t)POOL_START);
+    prefer_huge_pages(pool, size);
     renderer->pool = pool;
     renderer->pool_size = size;
     return true;

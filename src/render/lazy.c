@@ -24,8 +24,10 @@ void fill_texels(uint8_t *to, const void *texel, unsigned bytes, size_t count)
         for (; done + sizeof words <= size; done += sizeof words)
             *(FourWords *)(to + done) = words;
     }
-    for (; done < size; done += bytes)
-        memcpy(to + done, texel, bytes);
+    if (!done && size)
+        memcpy(to, texel, done = bytes);
+    for (; done < size; done *= 2)
+        memcpy(to + done, to, MIN(done, size - done));
 }
 
 bool lazy_clear(Image *image, const uint32_t texel[4])

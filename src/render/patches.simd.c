@@ -4,23 +4,20 @@
 
 #include "render/tile.h"
 
-#define STEP(column, row)                                                                                              \
-    {                                                                                                                  \
-        0, BLOCK_BYTES *((column) + TILE_BLOCKS * (row)), 4 * (column) | 4 * (row) << 16,                              \
-        {                                                                                                              \
-            0                                                                                                          \
-        }                                                                                                              \
-    }
-#define ALONG(a, b, c, d)                                                                                              \
-    {                                                                                                                  \
-        STEP(a, 0), STEP(b, 0), STEP(c, 0), STEP(d, 0)                                                                 \
-    }
+/* clang-format off */
+/* The members of each subset of four things, packed to the front. */
+#define EACH_SUBSET(X) \
+    X(0, 0, 0, 0), X(0, 0, 0, 0), X(1, 0, 0, 0), X(0, 1, 0, 0), X(2, 0, 0, 0), X(0, 2, 0, 0), X(1, 2, 0, 0), \
+    X(0, 1, 2, 0), X(3, 0, 0, 0), X(0, 3, 0, 0), X(1, 3, 0, 0), X(0, 1, 3, 0), X(2, 3, 0, 0), X(0, 2, 3, 0), \
+    X(1, 2, 3, 0), X(0, 1, 2, 3)
+#define STEP(column, row) {{0}, BLOCK_BYTES * ((column) + TILE_BLOCKS * (row)), 4 * (column) | 4 * (row) << 16, {0}}
+#define ALONG(a, b, c, d) {STEP(a, 0), STEP(b, 0), STEP(c, 0), STEP(d, 0)}
+#define QUAD(q) {{0}, 16 * (q), (q) % 2 * 2 | (q) / 2 * 2 << 16, {4 * (q)}}
+#define QUADS(a, b, c, d) {QUAD(a), QUAD(b), QUAD(c), QUAD(d)}
+/* clang-format on */
 
 /* The blocks of a row of four, by a bit for each. */
-static const _Alignas(64) Patch row_steps[16][4] = {
-    ALONG(0, 0, 0, 0), ALONG(0, 0, 0, 0), ALONG(1, 0, 0, 0), ALONG(0, 1, 0, 0), ALONG(2, 0, 0, 0), ALONG(0, 2, 0, 0),
-    ALONG(1, 2, 0, 0), ALONG(0, 1, 2, 0), ALONG(3, 0, 0, 0), ALONG(0, 3, 0, 0), ALONG(1, 3, 0, 0), ALONG(0, 1, 3, 0),
-    ALONG(2, 3, 0, 0), ALONG(0, 2, 3, 0), ALONG(1, 2, 3, 0), ALONG(0, 1, 2, 3)};
+static const _Alignas(64) Patch row_steps[16][4] = {EACH_SUBSET(ALONG)};
 
 /* The blocks of a box of up to two each way, by whether it has a second column. */
 static const _Alignas(64) Patch box_steps[2][4] = {{STEP(0, 0), STEP(0, 1)},
@@ -31,17 +28,25 @@ static const _Alignas(64) uint32_t cell_y[16] = {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8
 
 enum { VECTORS = 16 / SIMD_LANES }; /* for 16 words */
 
+ALWAYS_INLINE FourWords block_step(uint32_t column, uint32_t row)
+{
+    return (FourWords){0, BLOCK_BYTES * (column + TILE_BLOCKS * row), 4 * column | 4 * row << 16, 0};
+}
+
 ALWAYS_INLINE void write_four(Patch *out, Words base, const Patch steps[4])
 {
     for (int i = 0; i < VECTORS; i++)
         ((Words *)out)[i] = base + ((const Words *)steps)[i];
 }
 
-/* An edge of a huge triangle may overflow where it is far away. There it is either always passed, and is removed,
- * or never, and then we return false. */
-static bool tame_edges(const Tile *tile, uint32_t index)
+typedef enum Reach { MISSES_TILE, CROSSES_TILE, FILLS_TILE } Reach;
+
+/* An edge of a huge triangle may overflow where it is far away. There it is either never passed, or always, and
+ * then it is removed. */
+static Reach tame_edges(const Tile *tile, uint32_t index)
 {
     Setups *setups = tile->setups;
+    int removed = 0;
     for (int i = 0; i < 3; i++) {
         const WindowVertex *from = (const WindowVertex *)(tile->renderer->pool + tile->triangles[index].vertex[i]);
         int64_t a = setups->a[i][index], b = setups->b[i][index], half = (int64_t)TILE_SIZE / 2 * SUBPIXELS;
@@ -49,14 +54,15 @@ static bool tame_edges(const Tile *tile, uint32_t index)
                          b * (tile->rect.y0 * SUBPIXELS + half - SUBPIXELS / 2 - from->y);
         int64_t reach = (llabs(a) + llabs(b)) * half;
         if (middle < -reach)
-            return false;
-        if (middle > reach) {
+            return MISSES_TILE;
+        if (middle > reach || !reach) {
+            removed++;
             setups->a[i][index] = setups->b[i][index] = 0;
             for (int sample = 0; sample < MAX_SAMPLES; sample++)
                 setups->c[sample][i][index] = 0;
         }
     }
-    return true;
+    return removed == 3 ? FILLS_TILE : CROSSES_TILE;
 }
 
 /* Takes the box in cells of 4x4 blocks, and tests each block at its corner that is furthest inside each edge. */
@@ -87,19 +93,26 @@ ALWAYS_INLINE Patch *list_box(const Tile *tile, uint32_t index, struct BlockBox 
             unsigned columns = (2U << MIN(box.more_columns - column, 3U)) - 1,
                      rows = (16U << 4 * MIN(box.more_rows - row, 3U)) - 1;
             unsigned inside = ~outside & columns * 0x1111 & rows;
-            Words base = simd_repeat(
-                first + (FourWords){0, BLOCK_BYTES * (column + TILE_BLOCKS * row), 4 * column | 4 * row << 16, 0});
+            Words base = simd_repeat(first + block_step(column, row));
             for (int i = 0; i < 4; i++, inside >>= 4) {
                 write_four(out, base, row_steps[inside & 15]);
                 out += __builtin_popcount(inside & 15);
-                base += simd_repeat((FourWords){0, BLOCK_BYTES * TILE_BLOCKS, 4 << 16, 0});
+                base += simd_repeat(block_step(0, 1));
             }
         }
     }
     return out;
 }
 
-uint32_t SIMD_NAME(list_blocks)(Tile *tile, uint32_t *next, uint32_t first_record)
+static Patch *list_whole_box(struct BlockBox box, FourWords first, Patch *out)
+{
+    for (uint32_t row = 0; row <= box.more_rows; row++, out += box.more_columns + 1)
+        for (uint32_t column = 0; column <= box.more_columns; column += 4)
+            write_four(out + column, simd_repeat(first + block_step(column, row)), row_steps[15]);
+    return out;
+}
+
+uint32_t SIMD_NAME(list_blocks)(Tile *tile, uint32_t *next, uint32_t first_record, bool *fills_tile)
 {
     Patch *const start = tile->blocks + tile->block_count, *out = start;
     const struct BlockBox *boxes = tile->setups->box;
@@ -107,10 +120,19 @@ uint32_t SIMD_NAME(list_blocks)(Tile *tile, uint32_t *next, uint32_t first_recor
     uint32_t origin = (uint32_t)tile->rect.x0 | (uint32_t)tile->rect.y0 << 16;
     for (; index < count && out < start + COVER_BATCH; index++) {
         struct BlockBox box = boxes[index];
-        if (UNLIKELY(box.empty || (box.huge && !tame_edges(tile, index))))
+        if (UNLIKELY(box.empty))
             continue;
-        FourWords first = {first_record + index * record_size, BLOCK_BYTES * (box.column + TILE_BLOCKS * box.row),
-                           origin + (4U * box.column | 4U * box.row << 16), 4 * index};
+        FourWords first =
+            (FourWords){first_record + index * record_size, 0, origin, 4 * index} + block_step(box.column, box.row);
+        Reach reach = UNLIKELY(box.huge) ? tame_edges(tile, index) : CROSSES_TILE;
+        if (UNLIKELY(reach == FILLS_TILE && tile->state->plan->cover_tile)) {
+            *fills_tile = out == start;
+            if (*fills_tile)
+                out = list_whole_box(boxes[index++], first, out);
+            break;
+        }
+        if (reach == MISSES_TILE)
+            continue;
         if ((box.more_columns | box.more_rows) <= 1) {
             write_four(out, simd_repeat(first), box_steps[box.more_columns]);
             out += 1 << (box.more_columns + box.more_rows);
@@ -139,36 +161,84 @@ uint32_t SIMD_NAME(keep_blocks)(Tile *tile, uint32_t count)
     return samples;
 }
 
-ALWAYS_INLINE uint32_t add_quads(Patch *quads, uint32_t count, const Patch *block, uint64_t bits)
+/* The quads of a block, by a bit for each. The last word is where the quad's bits start among the block's. */
+static const _Alignas(64) Patch quad_steps[16][4] = {EACH_SUBSET(QUADS)};
+
+/* A bit for each quad that has any sample. */
+ALWAYS_INLINE unsigned quads_of(uint64_t bits, bool multisample)
 {
-    FourWords base = *(const FourWords *)block;
-    for (uint32_t quad = 0; quad < 4; quad++) {
-        uint64_t spread = bits >> 4 * quad & 0x000f000f000f000f;
-        *(FourWords *)&quads[count] = base + (FourWords){0, 16 * quad, quad % 2 * 2 | quad / 2 * 2 << 16, 0};
-        quads[count].coverage = (uint32_t)(spread | spread >> 28);
-        count += spread != 0;
-    }
-    return count;
+    if (multisample)
+        bits |= bits >> 32 | bits >> 16 | bits >> 48;
+    uint32_t any = (((uint32_t)bits & 0x7777) + 0x7777) | (uint32_t)bits;
+    return (any & 0x8888) * 0x249 >> 12 & 15;
 }
 
-uint32_t SIMD_NAME(list_quads)(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size)
+ALWAYS_INLINE uint32_t add_quads(Patch *quads, const Patch *block, uint64_t bits, bool multisample)
+{
+    const Words place = simd_repeat((FourWords){~0U, ~0U, ~0U, 0}),
+                two_samples = simd_repeat((FourWords){0, 0, 0, 0xf000f});
+    Words base = simd_repeat(*(const FourWords *)block), none = {0};
+    unsigned present = quads_of(bits, multisample);
+    for (int i = 0; i < VECTORS; i++) {
+        Words steps = ((const Words *)quad_steps[present])[i], shifts = steps & ~place;
+        Words coverage = (none + (uint32_t)bits) >> shifts & two_samples;
+        if (multisample)
+            coverage |= ((none + (uint32_t)(bits >> 32)) >> shifts & two_samples) << 4;
+        ((Words *)quads)[i] = ((base + steps) & place) | coverage;
+    }
+    return (uint32_t)__builtin_popcount(present);
+}
+
+ALWAYS_INLINE uint32_t list_some_quads(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size,
+                                       bool stops_at_large, bool multisample)
 {
     Patch *quads = tile->quads;
-    uint32_t count = 0;
-    for (; !group_size && first < end && count < QUAD_CAPACITY - 3; first++)
-        count = add_quads(quads, count, &tile->blocks[first], tile->passed[first]);
-    for (int shift = group_size ? __builtin_ctz(group_size) : 0; first < end && count < QUAD_CAPACITY - 3; first++) {
+    uint32_t count = tile->quad_count, limit = stops_at_large ? end : 0;
+    for (; !group_size && first < end && count < QUAD_CAPACITY && !starts_large_triangle(tile, first, limit); first++)
+        count += add_quads(quads + count, &tile->blocks[first], tile->passed[first], multisample);
+    uint64_t first_group = tile->first_group;
+    int shift = __builtin_ctz(group_size | 1U << 31);
+    for (; first < end && count < QUAD_CAPACITY && !starts_large_triangle(tile, first, limit); first++) {
         struct Overlap *overlap = &tile->overlaps[tile->blocks[first].offset / BLOCK_BYTES];
         uint64_t bits = tile->passed[first];
-        uint64_t taken = overlap->group == tile->first_group + (count >> shift) ? overlap->samples : 0;
+        uint64_t taken = overlap->samples & -(uint64_t)(overlap->group == first_group + (count >> shift));
         if (UNLIKELY(taken & bits)) {
             tile->quad_count = count;
             pad_quads(tile, group_size);
             count = tile->quad_count;
+            taken = 0;
         }
-        count = add_quads(quads, count, &tile->blocks[first], bits);
-        *overlap = (struct Overlap){tile->first_group + ((count - 1) >> shift), taken | bits};
+        count += add_quads(quads + count, &tile->blocks[first], bits, multisample);
+        *overlap = (struct Overlap){first_group + ((count - 1) >> shift), taken | bits};
     }
     tile->quad_count = count;
     return first;
+}
+
+uint32_t SIMD_NAME(list_quads)(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size, bool stops_at_large)
+{
+    return tile->renderer->target.samples > 1 ? list_some_quads(tile, first, end, group_size, stops_at_large, true)
+                                              : list_some_quads(tile, first, end, group_size, stops_at_large, false);
+}
+
+Sorted SIMD_NAME(sort_blocks)(Tile *tile, uint32_t first, uint32_t end)
+{
+    Patch *blocks = tile->blocks, *whole = tile->whole_blocks + 1;
+    uint32_t record = tile->whole_blocks[0].record = blocks[first].record;
+    size_t whole_count = 0, partial_end = first, at = first;
+    for (; at < end && blocks[at].record == record; at++) {
+        uint64_t bits = tile->passed[at];
+        FourWords block = *(FourWords *)&blocks[at];
+        bool is_whole = (uint16_t)bits == UINT16_MAX || quads_of(bits, true) == 15;
+        if (LIKELY(is_whole)) {
+            *(FourWords *)&whole[whole_count] = block;
+            whole[whole_count].coverage = (uint32_t)bits;
+            whole[whole_count++].more_coverage = (uint32_t)(bits >> 32);
+        } else {
+            *(FourWords *)&blocks[partial_end] = block;
+            tile->passed[partial_end] = bits;
+            partial_end += bits != 0;
+        }
+    }
+    return (Sorted){(uint32_t)whole_count, (uint32_t)partial_end, (uint32_t)at};
 }

@@ -60,7 +60,9 @@ typedef struct Attachment {
 
 /* What drawing triangles into a tile depends on. */
 typedef struct PixelPlan {
-    const Routine *setup, *cover, *visible; /* `visible` only if shading is deferred */
+    const Routine *setup, *cover;
+    const Routine *cover_tile; /* with `fills_tile`; only for targets that are large enough to gain by it */
+    const Routine *visible;    /* only if shading is deferred */
     Rect area;
     PolygonOffset offset;
     uint32_t record_size;
@@ -78,7 +80,8 @@ typedef struct StageInputs {
 
 typedef struct PixelState {
     const PixelPlan *plan;
-    const Routine *fragment; /* or NULL */
+    const Routine *fragment;       /* or NULL */
+    const Routine *block_fragment; /* the same `by_blocks`, once it has been used enough; or NULL */
     StageInputs inputs;
 } PixelState;
 
@@ -147,7 +150,7 @@ typedef struct Recording {
     const GeometryPlan *geometry;
     const AttributeData *attributes;
     StageInputs inputs[STAGE_COUNT];
-    const Routine *routines[STAGE_COUNT], *cull, *setup, *cover, *visible;
+    const Routine *routines[STAGE_COUNT], *block_fragment, *cull, *setup, *cover, *cover_tile, *visible;
     const PixelPlan *pixel_plan;
     const PixelState *pixels;
     bool rasterizes, shades;

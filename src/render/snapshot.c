@@ -5,6 +5,9 @@
 #include "render/lazy.h"
 #include "render/scene.h"
 
+/* Routines for large triangles are compiled only where they are likely to repay it: these are counts of tiles. */
+enum { WORTH_COVER_TILE = 32, WORTH_BLOCK_FRAGMENT = 64 };
+
 static const uint8_t zeros[64];
 
 static SamplerKey *sampler_keys(Keys *keys, Stage stage)
@@ -23,7 +26,7 @@ static void update_key(void *key, const void *bytes, size_t size, const Routine 
     }
 }
 
-static const Routine *held(Renderer *renderer, Routine *routine)
+static Routine *held(Renderer *renderer, Routine *routine)
 {
     bool kept = routine && scene_hold(renderer, HOLD_ROUTINE, routine, 0);
     routine_release(routine);
@@ -57,6 +60,12 @@ static bool snapshot_pipeline(Renderer *renderer, const DrawState *state)
     update_key(&keys->cull, &fresh.cull, sizeof fresh.cull, &last->cull);
     update_key(&keys->setup, &fresh.setup, sizeof fresh.setup, &last->setup);
     update_key(&keys->cover, &fresh.cover, sizeof fresh.cover, &last->cover);
+    if (!last->cover)
+        last->cover_tile = NULL;
+    fresh.cover.fills_tile = true;
+    if (renderer->tile_count >= WORTH_COVER_TILE &&
+        !find_fixed(renderer, &last->cover_tile, write_cover_routine, &fresh.cover, sizeof fresh.cover, "cover tile"))
+        return false;
     if (!find_fixed(renderer, &last->cull, write_cull_routine, &keys->cull, sizeof keys->cull, "cull") ||
         !find_fixed(renderer, &last->setup, write_setup_routine, &keys->setup, sizeof keys->setup, "setup") ||
         !find_fixed(renderer, &last->cover, write_cover_routine, &keys->cover, sizeof keys->cover, "cover") ||
@@ -65,6 +74,7 @@ static bool snapshot_pipeline(Renderer *renderer, const DrawState *state)
         return false;
     plan.setup = last->setup;
     plan.cover = last->cover;
+    plan.cover_tile = last->cover_tile;
     plan.visible = keys->cover.writes_ids ? last->visible : NULL;
     return (last->pixel_plan = scene_snapshot(renderer, last->pixel_plan, &plan, sizeof plan));
 }
@@ -166,7 +176,7 @@ static bool snapshot_uniforms(Renderer *renderer, const ShaderInfo *info, const 
     return copy;
 }
 
-static bool find_variant(Renderer *renderer, Program *program, Stage stage)
+static Routine *held_variant(Renderer *renderer, Program *program, Stage stage)
 {
     static const struct {
         RoutineWriter *write;
@@ -177,9 +187,6 @@ static bool find_variant(Renderer *renderer, Program *program, Stage stage)
         {write_geometry_routine, "geometry", offsetof(Keys, geometry), offsetof(Keys, geometry.samplers)},
         {write_fragment_routine, "fragment", offsetof(Keys, fragment), offsetof(Keys, fragment.samplers)},
     };
-    const Routine **routine = &renderer->last.routines[stage];
-    if (*routine)
-        return true;
     const Shader *shader = program->shaders[stage];
     ShaderVariant variant = {shader, (const char *)&renderer->keys + kinds[stage].key};
     size_t size = kinds[stage].samplers - kinds[stage].key +
@@ -187,9 +194,24 @@ static bool find_variant(Renderer *renderer, Program *program, Stage stage)
     RoutineOptions options = {.name = kinds[stage].name};
     if (stage == STAGE_FRAGMENT && renderer->keys.fragment.reports_bits)
         options.lanes = 16;
-    *routine = held(
-        renderer, cache_routine(&program->variants[stage], variant.key, size, kinds[stage].write, &variant, &options));
-    return *routine;
+    return held(renderer,
+                cache_routine(&program->variants[stage], variant.key, size, kinds[stage].write, &variant, &options));
+}
+
+static bool find_variant(Renderer *renderer, Program *program, Stage stage)
+{
+    Recording *last = &renderer->last;
+    if (last->routines[stage])
+        return true;
+    Routine *routine = held_variant(renderer, program, stage);
+    FragmentKey *key = &renderer->keys.fragment;
+    if (stage == STAGE_FRAGMENT) {
+        key->by_blocks = routine && !key->reports_bits &&
+                         routine_is_used_more_than(routine, renderer->tile_count, WORTH_BLOCK_FRAGMENT);
+        last->block_fragment = key->by_blocks ? held_variant(renderer, program, stage) : NULL;
+        key->by_blocks = false;
+    }
+    return (last->routines[stage] = routine);
 }
 
 static bool snapshot_routines(Renderer *renderer, Program *program, bool pipeline_changed)
@@ -270,6 +292,7 @@ bool snapshot_state(Renderer *renderer, const DrawState *state, unsigned changes
         return true;
     PixelState pixels = {.plan = last->pixel_plan};
     if (last->shades)
-        pixels = (PixelState){last->pixel_plan, last->routines[STAGE_FRAGMENT], last->inputs[STAGE_FRAGMENT]};
+        pixels = (PixelState){last->pixel_plan, last->routines[STAGE_FRAGMENT], last->block_fragment,
+                              last->inputs[STAGE_FRAGMENT]};
     return (last->pixels = scene_snapshot(renderer, last->pixels, &pixels, sizeof pixels));
 }

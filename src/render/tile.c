@@ -41,22 +41,51 @@ static void store(Tile *tile)
     }
 }
 
+static void run_fragment(Tile *tile, const PixelState *state, const Routine *routine, const Patch *patches,
+                         uint32_t pixels)
+{
+    const StageInputs *inputs = &state->inputs;
+    run(tile, routine,
+        (const void *[]){patches, tile->memory, &state->plan->constants, tile->bits, inputs->uniforms,
+                         inputs->resources},
+        pixels);
+}
+
 static void shade_quads(Tile *tile, const PixelState *state)
 {
-    const PixelPlan *plan = state->plan;
     uint32_t group_size = routine_lanes(state->fragment) / 4;
     pad_quads(tile, group_size);
     uint32_t groups = tile->quad_count >> __builtin_ctz(group_size);
-    if (plan->counts_late)
-        memset(tile->bits, 0, groups * sizeof(LaneBits));
-    run(tile, state->fragment,
-        (const void *[]){tile->quads, tile->memory, &plan->constants, tile->bits, state->inputs.uniforms,
-                         state->inputs.resources},
-        4 * tile->quad_count);
-    for (uint32_t i = 0; plan->counts_late && i < groups; i++)
-        tile->worker->samples_passed += (uint64_t)__builtin_popcountll(tile->bits[i].all);
+    run_fragment(tile, state, state->fragment, tile->quads, 4 * tile->quad_count);
+    for (uint32_t i = 0; state->plan->counts_late && i < groups; i++)
+        tile->worker->samples_passed += (uint64_t)__builtin_popcountll(tile->bits[i].all & tile->sample_bits);
     tile->first_group += groups;
     tile->quad_count = 0;
+}
+
+static uint32_t add_quads(Tile *tile, const PixelState *state, uint32_t first, uint32_t end, bool stops_at_large)
+{
+    uint32_t group_size = state->plan->reads_tile ? routine_lanes(state->fragment) / 4 : 0;
+    first = SIMD_CHOOSE(tile->renderer->isa, list_quads)(tile, first, end, group_size, stops_at_large);
+    if (tile->quad_count >= QUAD_CAPACITY)
+        shade_quads(tile, state);
+    return first;
+}
+
+/* Returns the end of its blocks. What is visible of deferred triangles never overlaps, so their order is free. */
+static uint32_t shade_large_triangle(Tile *tile, const PixelState *state, uint32_t first, uint32_t end)
+{
+    Sorted sorted = SIMD_CHOOSE(tile->renderer->isa, sort_blocks)(tile, first, end);
+    if (sorted.whole_count && !state->plan->visible)
+        shade_quads(tile, state);
+    Patch *whole = tile->whole_blocks + 1;
+    for (uint32_t i = 0; i < IR_MAX_LANES / 16 - 1 && sorted.whole_count; i++)
+        whole[sorted.whole_count + i] =
+            (Patch){.offset = IDLE_BLOCK, .position = whole[sorted.whole_count - 1].position};
+    run_fragment(tile, state, state->block_fragment, whole, 16 * sorted.whole_count);
+    while (first < sorted.partial_end)
+        first = add_quads(tile, state, first, sorted.partial_end, false);
+    return sorted.end;
 }
 
 static void keep_visible(Tile *tile, const Routine *visible)
@@ -82,15 +111,17 @@ static void shade_waiting(Tile *tile)
         load(tile, state->plan->uses);
         tile->changed |= state->plan->writes;
         while (next < waiting->end) {
-            uint32_t group_size = state->plan->reads_tile ? routine_lanes(state->fragment) / 4 : 0;
-            next = SIMD_CHOOSE(tile->renderer->isa, list_quads)(tile, next, waiting->end, group_size);
-            shade_quads(tile, state);
+            if (state->block_fragment && starts_large_triangle(tile, next, waiting->end))
+                next = shade_large_triangle(tile, state, next, waiting->end);
+            else
+                next = add_quads(tile, state, next, waiting->end, state->block_fragment);
         }
+        shade_quads(tile, state);
     }
     tile->block_count = tile->run_count = 0;
 }
 
-static void cover_blocks(Tile *tile, uint32_t count)
+static void cover_blocks(Tile *tile, const Routine *cover, uint32_t count)
 {
     const unsigned tests = 1U << ATTACHMENT_DEPTH | 1U << ATTACHMENT_STENCIL;
     const PixelState *state = tile->state;
@@ -98,7 +129,7 @@ static void cover_blocks(Tile *tile, uint32_t count)
     uint32_t before = tile->block_count;
     load(tile, plan->uses & tests);
     tile->changed |= plan->writes & tests;
-    run(tile, plan->cover,
+    run(tile, cover,
         (const void *[IR_ARGUMENTS]){tile->blocks + before, tile->memory, &plan->constants, tile->bits, tile->setups},
         16 * count);
     if (!state->fragment && !plan->counts_early)
@@ -134,9 +165,10 @@ static void draw_triangles(Tile *tile)
     for (uint32_t next = 0; next < tile->triangle_count && !tile->failed;) {
         if (tile->block_count + COUNT(tile->bits) > BLOCK_CAPACITY || tile->run_count == RUN_CAPACITY)
             shade_waiting(tile);
-        uint32_t count = SIMD_CHOOSE(tile->renderer->isa, list_blocks)(tile, &next, first_record);
+        bool fills_tile = false;
+        uint32_t count = SIMD_CHOOSE(tile->renderer->isa, list_blocks)(tile, &next, first_record, &fills_tile);
         if (count)
-            cover_blocks(tile, count);
+            cover_blocks(tile, fills_tile ? plan->cover_tile : plan->cover, count);
         if (in_order)
             shade_waiting(tile);
     }

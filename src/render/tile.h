@@ -15,6 +15,7 @@ enum {
     QUAD_CAPACITY = 512,
     LIST_SLACK = 2 * IR_MAX_LANES / 4, /* lists are written several entries ahead, and padded */
     RUN_CAPACITY = 256,
+    LARGE_TRIANGLE = 12, /* blocks in one tile */
 };
 
 typedef struct Tile {
@@ -48,22 +49,37 @@ typedef struct Tile {
     } overlaps[BLOCKS_PER_TILE];
     LaneBits bits[COVER_BATCH + BLOCKS_PER_TILE];
     uint64_t passed[BLOCK_CAPACITY];
+    Patch whole_blocks[1 + BLOCKS_PER_TILE + LIST_SLACK];
     Patch blocks[BLOCK_CAPACITY + LIST_SLACK];
 } Tile;
 
 /* Lists after the waiting blocks those that triangles from `*next` on may cover, until there are COVER_BATCH or the
- * triangles end. Returns how many. `first_record` is that of triangle 0. */
-typedef uint32_t ListBlocks(Tile *tile, uint32_t *next, uint32_t first_record);
+ * triangles end. Returns how many. `first_record` is that of triangle 0. Where the plan has a routine for it, a
+ * triangle that fills the tile is listed alone. */
+typedef uint32_t ListBlocks(Tile *tile, uint32_t *next, uint32_t first_record, bool *fills_tile);
 SIMD_DECLARE(ListBlocks, list_blocks);
 
 /* Adds to the waiting blocks those of the `count` listed that have any of `bits`. Returns the number of bits. */
 typedef uint32_t KeepBlocks(Tile *tile, uint32_t count);
 SIMD_DECLARE(KeepBlocks, keep_blocks);
 
-/* Appends the quads of blocks from `first` until `end` or the list is full, and returns where it stopped. If
- * `group_size` is not 0, quads that overlap are kept out of the same group of that many. */
-typedef uint32_t ListQuads(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size);
+/* Appends the quads of blocks from `first` until `end`, a full list or, if asked, a large triangle, and returns where
+ * it stopped. If `group_size` is not 0, quads that overlap are kept out of the same group of that many. */
+typedef uint32_t ListQuads(Tile *tile, uint32_t first, uint32_t end, uint32_t group_size, bool stops_at_large);
 SIMD_DECLARE(ListQuads, list_quads);
+
+static inline bool starts_large_triangle(const Tile *tile, uint32_t first, uint32_t end)
+{
+    return first + LARGE_TRIANGLE < end && tile->blocks[first].record == tile->blocks[first + LARGE_TRIANGLE].record;
+}
+
+/* Takes the blocks of the triangle at `first`. Those that need all four quads go to `whole_blocks`, after its
+ * heading; the others are moved to the front. */
+typedef struct Sorted {
+    uint32_t whole_count, partial_end, end;
+} Sorted;
+typedef Sorted SortBlocks(Tile *tile, uint32_t first, uint32_t end);
+SIMD_DECLARE(SortBlocks, sort_blocks);
 
 static inline void pad_quads(Tile *tile, uint32_t group_size)
 {

@@ -42,20 +42,6 @@ static Value depth_word(Ir *ir, const TestKey *key, Value depth)
     return words[0];
 }
 
-static Value load_plane(Ir *ir, const TestInputs *inputs, int32_t plane)
-{
-    return inputs->offsets ? ir_load_row(ir, MEMORY_CHANGING, inputs->pointer, inputs->offsets, 1, plane)
-                           : ir_load_lanes(ir, MEMORY_CHANGING, inputs->pointer, plane);
-}
-
-static void store_plane(Ir *ir, const TestInputs *inputs, int32_t plane, Value mask, Value word, Value old)
-{
-    if (inputs->offsets)
-        ir_store_row(ir, inputs->pointer, inputs->offsets, 1, plane, word, mask);
-    else
-        ir_store_lanes(ir, inputs->pointer, plane, ir_select(ir, mask, word, old));
-}
-
 static Value stencil_operation(Ir *ir, StencilOp operation, Value old, Value reference)
 {
     Value one = ir_int(ir, 1);
@@ -71,19 +57,19 @@ static Value stencil_operation(Ir *ir, StencilOp operation, Value old, Value ref
     }
 }
 
-static Value by_face(Ir *ir, const TestInputs *inputs, size_t field)
+static Value by_face(Ir *ir, Value back, size_t field)
 {
     Value constants = ir_argument(ir, PIXEL_CONSTANTS);
     int32_t offset = (int32_t)(offsetof(PixelConstants, fixed) + field);
-    return ir_select(ir, inputs->back, ir_load(ir, constants, offset + 4), ir_load(ir, constants, offset));
+    return ir_select(ir, back, ir_load(ir, constants, offset + 4), ir_load(ir, constants, offset));
 }
 
-static Value test_stencil(Ir *ir, const TestKey *key, const TestInputs *inputs, int32_t plane, Value covered,
+static Value test_stencil(Ir *ir, const TestKey *key, Patches patches, Value back, int32_t plane, Value covered,
                           Value depth_passes)
 {
-    Value old = load_plane(ir, inputs, plane), passes[2], updated[2];
-    Value reference = by_face(ir, inputs, offsetof(FragmentConstants, stencil_reference));
-    Value read_mask = by_face(ir, inputs, offsetof(FragmentConstants, stencil_read_mask));
+    Value old = load_plane(ir, patches, plane), passes[2], updated[2];
+    Value reference = by_face(ir, back, offsetof(FragmentConstants, stencil_reference));
+    Value read_mask = by_face(ir, back, offsetof(FragmentConstants, stencil_read_mask));
     for (int i = 0; i < 2; i++) {
         const StencilFace *face = &key->state.stencil[i];
         passes[i] = compare_integers(ir, face->compare, ir_and(ir, reference, read_mask), ir_and(ir, old, read_mask));
@@ -92,28 +78,27 @@ static Value test_stencil(Ir *ir, const TestKey *key, const TestInputs *inputs, 
         updated[i] = ir_select(ir, passes[i], if_passed, stencil_operation(ir, face->on_fail, old, reference));
     }
     if (tests_write_stencil(&key->state)) {
-        Value change = ir_xor(ir, old, ir_select(ir, inputs->back, updated[FACE_BACK], updated[FACE_FRONT]));
-        Value write_mask = by_face(ir, inputs, offsetof(FragmentConstants, stencil_write_mask));
-        store_plane(ir, inputs, plane, covered, ir_xor(ir, old, ir_and(ir, change, write_mask)), old);
+        Value change = ir_xor(ir, old, ir_select(ir, back, updated[FACE_BACK], updated[FACE_FRONT]));
+        Value write_mask = by_face(ir, back, offsetof(FragmentConstants, stencil_write_mask));
+        store_plane(ir, patches, plane, ir_xor(ir, old, ir_and(ir, change, write_mask)), covered);
     }
-    return ir_select(ir, inputs->back, passes[FACE_BACK], passes[FACE_FRONT]);
+    return ir_select(ir, back, passes[FACE_BACK], passes[FACE_FRONT]);
 }
 
-Value test_sample(Ir *ir, const TestKey *key, const TestInputs *inputs, unsigned sample, Value depth, Value covered)
+Value test_sample(Ir *ir, const TestKey *key, Patches patches, Value back, unsigned sample, Value depth, Value covered)
 {
     int32_t depth_plane = plane_offset(PLANE_DEPTH, key->samples, sample);
-    Value word = 0, old = 0, passes = ir_bool(ir, true);
+    Value word = 0, passes = ir_bool(ir, true);
     if (key->state.depth_test) {
         word = depth_word(ir, key, depth);
-        old = load_plane(ir, inputs, depth_plane);
-        passes = compare_integers(ir, key->state.depth_compare, word, old);
+        passes = compare_integers(ir, key->state.depth_compare, word, load_plane(ir, patches, depth_plane));
     }
     if (key->state.stencil_test) {
         int32_t plane = plane_offset(PLANE_STENCIL, key->samples, sample);
-        passes = ir_and(ir, passes, test_stencil(ir, key, inputs, plane, covered, passes));
+        passes = ir_and(ir, passes, test_stencil(ir, key, patches, back, plane, covered, passes));
     }
     passes = ir_and(ir, passes, covered);
     if (key->state.depth_test && key->state.depth_write)
-        store_plane(ir, inputs, depth_plane, passes, word, old);
+        store_plane(ir, patches, depth_plane, word, passes);
     return passes;
 }

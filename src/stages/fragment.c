@@ -4,12 +4,11 @@
  * stores are masked. Quads that run together must not overlap if the routine reads the tile. */
 #include "stages/pixel.h"
 
-enum { RECORD_LANE, OFFSET_LANE, POSITION_LANE, COVERAGE_LANE }; /* a Patch's words */
-
 typedef struct FragmentHost {
     ResourceHost resources;
     const FragmentKey *key;
-    Value tile, constants, patches;
+    Patches patches;
+    Value constants;
     Value pixel[2], relative[2];
     Value covered[MAX_SAMPLES];
     Value opacity; /* of a smooth point or line, or no value */
@@ -19,7 +18,13 @@ typedef struct FragmentHost {
 static Value record_word(const FragmentHost *f, int32_t row_offset, unsigned word)
 {
     Ir *ir = f->resources.host.ir;
-    return ir_quad_lane(ir, ir_load_row(ir, MEMORY_FIXED, f->tile, f->patches, RECORD_LANE, row_offset), word);
+    Value tile = ir_argument(ir, PIXEL_TILE);
+    if (!f->patches.are_blocks)
+        return ir_quad_lane(
+            ir, ir_load_row(ir, MEMORY_FIXED, tile, f->patches.entries, offsetof(Patch, record) / 4, row_offset), word);
+    Value record =
+        ir_load(ir, ir_argument(ir, PIXEL_PATCHES), (int32_t)offsetof(Patch, record) - (int32_t)sizeof(Patch));
+    return ir_load(ir, ir_offset_pointer(ir, tile, record), row_offset + 4 * (int32_t)word);
 }
 
 static Value info_word(const FragmentHost *f)
@@ -210,16 +215,15 @@ static void run_late_tests(FragmentHost *f)
         Value reference = LOAD_FIELD(ir, f->constants, PixelConstants, fixed.alpha_reference);
         alive = ir_and(ir, alive, compare_floats(ir, key->alpha_compare, alpha, reference));
     }
-    TestInputs inputs = {f->tile, f->patches, faces_back(f)};
+
     for (unsigned sample = 0; sample < key->tests.samples; sample++) {
         Value covered = ir_and(ir, f->covered[sample], alive);
         if (key->alpha_to_coverage)
             covered = ir_and(ir, covered, ir_flt(ir, ir_float(ir, ((float)sample + 0.5f) / MAX_SAMPLES), color[3]));
         Value depth = f->outputs[0] ? ir_get(ir, f->outputs[0]) : depth_at(f, sample);
-        f->covered[sample] = test_sample(ir, &key->tests, &inputs, sample, depth, covered);
+        f->covered[sample] = test_sample(ir, &key->tests, f->patches, faces_back(f), sample, depth, covered);
         if (key->reports_bits)
-            ir_store_bits(ir, ir_stream(ir, ir_argument(ir, PIXEL_BITS), sizeof(LaneBits) / 16),
-                          (int32_t)offsetof(LaneBits, by_sample[sample]), f->covered[sample]);
+            report_lanes(ir, sample, f->covered[sample]);
     }
 }
 
@@ -243,27 +247,33 @@ static void write_color(const FragmentHost *f, unsigned target)
     for (unsigned sample = 0; sample < samples; sample++) {
         Value words[4];
         for (unsigned i = 0; i < word_count && blend_reads_target(&key->blend); i++)
-            inputs.target[i] = ir_load_row(ir, MEMORY_CHANGING, f->tile, f->patches, OFFSET_LANE,
-                                           plane_offset(key->plane + i, samples, sample));
+            inputs.target[i] = load_plane(ir, f->patches, plane_offset(key->plane + i, samples, sample));
         blend(ir, &key->blend, &key->format, &inputs, words);
         for (unsigned i = 0; i < word_count; i++)
-            ir_store_row(ir, f->tile, f->patches, OFFSET_LANE, plane_offset(key->plane + i, samples, sample), words[i],
-                         f->covered[sample]);
+            store_plane(ir, f->patches, plane_offset(key->plane + i, samples, sample), words[i], f->covered[sample]);
     }
+}
+
+static Value covers(const FragmentHost *f, unsigned sample)
+{
+    Ir *ir = f->resources.host.ir;
+    bool by_blocks = f->patches.are_blocks;
+    Value word =
+        by_blocks && sample >= 2 ? PATCH_FIELD(ir, f->patches, more_coverage) : PATCH_FIELD(ir, f->patches, coverage);
+    Value place = ir_and(ir, ir_lane(ir), ir_int(ir, by_blocks ? 15 : 3));
+    return has_bit(ir, word, ir_iadd(ir, place, ir_int(ir, by_blocks ? sample % 2 * 16 : coverage_shift(sample))));
 }
 
 static void locate(FragmentHost *f)
 {
     Ir *ir = f->resources.host.ir;
-    f->tile = ir_argument(ir, PIXEL_TILE);
     f->constants = ir_argument(ir, PIXEL_CONSTANTS);
-    f->patches = ir_load_lanes(ir, MEMORY_FIXED, ir_stream(ir, ir_argument(ir, PIXEL_PATCHES), sizeof(Patch) / 4), 0);
-    split_position(ir, ir_iadd(ir, ir_quad_lane(ir, f->patches, POSITION_LANE), lane_position(ir, false)), f->pixel);
+    f->patches = current_patches(ir, f->key->by_blocks);
+    split_position(ir, patch_position(ir, f->patches), f->pixel);
     for (unsigned axis = 0; axis < 2; axis++)
         f->relative[axis] = ir_fsub(ir, ir_i2f(ir, f->pixel[axis]), record_word(f, 0, axis));
-    Value coverage = ir_quad_lane(ir, f->patches, COVERAGE_LANE), place = ir_and(ir, ir_lane(ir), ir_int(ir, 3));
     for (unsigned sample = 0; sample < f->key->tests.samples; sample++)
-        f->covered[sample] = has_bit(ir, coverage, ir_iadd(ir, place, ir_int(ir, coverage_shift(sample))));
+        f->covered[sample] = covers(f, sample);
 }
 
 void write_fragment_routine(Ir *ir, const void *variant)

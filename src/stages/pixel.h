@@ -10,8 +10,9 @@
 enum {
     BLOCK_BYTES = 64,
     TILE_BLOCKS = TILE_SIZE / 4, /* each way */
-    /* The padding keeps the same pixel of different planes out of the same cache set. */
-    PLANE_BYTES = TILE_SIZE * TILE_SIZE * 4 + 5 * BLOCK_BYTES,
+    /* Idle lanes work on a block in the padding, which also keeps the planes out of each other's cache sets. */
+    IDLE_BLOCK = TILE_SIZE * TILE_SIZE * 4,
+    PLANE_BYTES = IDLE_BLOCK + 5 * BLOCK_BYTES,
     RECORD_BYTES = 384 << 10, /* a tile's memory starts with its triangles' records */
     /* The first planes, each followed by those of its other samples. Colour words come after them. */
     PLANE_IDS = 0,
@@ -25,14 +26,17 @@ static inline int32_t plane_offset(unsigned plane, unsigned samples, unsigned sa
     return RECORD_BYTES + (int32_t)(plane * samples + sample) * PLANE_BYTES;
 }
 
-/* A block that a triangle may cover, or a quad that it does. */
+/* A block that a triangle may cover, or a quad or block to shade. */
 typedef struct Patch {
-    uint32_t record;   /* the triangle's, as an offset. This is also its id. */
+    union {
+        uint32_t record;        /* the triangle's, as an offset. This is also its id. */
+        uint32_t more_coverage; /* of a block to shade: for the last two samples */
+    };
     uint32_t offset;   /* within a plane */
     uint32_t position; /* the lower left pixel: x in the low half and y in the high */
     union {
         uint32_t setup;    /* of a block: the triangle's byte offset in the arrays of Setups */
-        uint32_t coverage; /* of a quad: bit coverage_shift(sample) + lane */
+        uint32_t coverage; /* to shade: bit coverage_shift(sample) + lane for a quad; 16 bits a sample for a block */
     };
 } Patch;
 
@@ -72,27 +76,33 @@ typedef struct TestKey {
 
 bool tests_write_stencil(const DepthStencilState *state);
 
-/* Where the tests find a sample's words. `offsets` is no value for a whole block at `pointer`; otherwise its
- * lane 1 holds each quad's offset. */
-typedef struct TestInputs {
-    Value pointer, offsets;
-    Value back;
-} TestInputs;
+/* The pixels that a routine is working on. */
+typedef struct Patches {
+    bool are_blocks;
+    Value entries; /* a pointer to the current blocks' entries, or the words of the current quads' */
+} Patches;
+
+Patches current_patches(Ir *ir, bool are_blocks);
+#define PATCH_FIELD(ir, patches, field) patch_word(ir, patches, offsetof(Patch, field) / 4)
+Value patch_word(Ir *ir, Patches patches, unsigned word);
+/* Each lane's pixel, packed like a position, and a position's halves. */
+Value patch_position(Ir *ir, Patches patches);
+void split_position(Ir *ir, Value position, Value pixel[2]);
+Value load_plane(Ir *ir, Patches patches, int32_t plane);
+void store_plane(Ir *ir, Patches patches, int32_t plane, Value word, Value mask);
+void report_lanes(Ir *ir, unsigned sample, Value condition); /* in the current LaneBits */
 
 /* The depth at a sample, from a triangle's plane and the pixel's place relative to its first vertex. */
 Value sample_depth(Ir *ir, const TestKey *key, const Value plane[3], const Value relative[2], unsigned sample);
 Value clamp_depth(Ir *ir, const TestKey *key, Value depth);
 /* Tests and updates one sample of each pixel, and returns those that passed. */
-Value test_sample(Ir *ir, const TestKey *key, const TestInputs *inputs, unsigned sample, Value depth, Value covered);
-
-/* A lane's pixel within its block or quad, packed like a position, and a position's halves. */
-Value lane_position(Ir *ir, bool in_block);
-void split_position(Ir *ir, Value position, Value pixel[2]);
+Value test_sample(Ir *ir, const TestKey *key, Patches patches, Value back, unsigned sample, Value depth, Value covered);
 
 typedef struct CoverKey {
     TestKey tests;
     bool ragged; /* the area that may be drawn cuts through blocks */
     bool kills_samples, writes_ids;
+    bool fills_tile; /* for triangles that have no edge in it */
 } CoverKey;
 
 /* Both run 16 lanes, a block at a time. The second's key is the number of samples, in a byte. */
@@ -109,6 +119,7 @@ typedef struct FragmentKey {
     uint8_t point_coordinate_word, stipple_word, outline_word, primitive_id_word; /* each 1 + its hot word, or 0 */
     bool polygon_stipple, clamp_colors, alpha_to_coverage, alpha_to_one, alpha_test;
     uint8_t alpha_compare;
+    bool by_blocks;    /* see write_fragment_routine */
     bool reports_bits; /* the samples that passed; then it must run 16 lanes */
     struct ColorKey {
         Format format; /* none if nothing is written */
@@ -118,5 +129,6 @@ typedef struct FragmentKey {
     SamplerKey samplers[MAX_STAGE_SAMPLERS];
 } FragmentKey;
 
-/* Items are pixels, four to a Patch. The variant's shader may be NULL. */
+/* Items are pixels. A Patch is a quad of any triangle; or, `by_blocks`, a block of the one triangle whose record
+ * the Patch before the first names, which makes large triangles much cheaper. The variant's shader may be NULL. */
 void write_fragment_routine(Ir *ir, const void *variant);

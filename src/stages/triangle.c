@@ -4,7 +4,7 @@
 
 const uint8_t sample_positions[MAX_SAMPLES][2] = {{6, 2}, {14, 6}, {2, 10}, {10, 14}};
 
-enum { HUGE_EXTENT = 1024 * SUBPIXELS };
+enum { HUGE_EXTENT = 4 * TILE_SIZE * SUBPIXELS /* overflow starts further out; these may also fill tiles */ };
 
 typedef struct Corners {
     Value offset[3], info;

@@ -124,10 +124,14 @@ static void scatter(Backend *x, const Instr *instr, Operand base, const Operand 
 void x86_access_memory(Backend *x, const Instr *instr, unsigned part, unsigned result, const Operand operands[4])
 {
     Operand base = at(x86_pointer(x, instr->args[0]), (int32_t)instr->immediate);
-    Operand lanes = lane_of(base, part * x->lanes);
+    Operand lanes = lane_of(base, part * x->lanes), within_block = lane_of(base, part * x->lanes % 16);
     switch (instr->op) {
     case OP_load_lanes: x86_load(x, result, lanes); break;
     case OP_store_lanes: vector(x, VSTORE, x86_in_register(x, operands[1], TEMPORARY), 0, lanes); break;
+    case OP_load_block: x86_load(x, result, indirect(x, within_block, operands[1], 0)); break;
+    case OP_store_block:
+        vector(x, VSTORE, x86_in_register(x, operands[2], TEMPORARY), 0, indirect(x, within_block, operands[1], 0));
+        break;
     case OP_gather: gather(x, instr, result, base, operands[1]); break;
     case OP_scatter: scatter(x, instr, base, operands); break;
     case OP_store_row:
