@@ -161,6 +161,7 @@ void derive_raster_state(const Context *ctx, const Target *target, RasterState *
         .multisample = ctx->multisample.enabled && target->samples > 1,
         .program_point_size = primitive->program_point_size,
         .point_origin_lower_left = primitive->point_origin == GL_LOWER_LEFT,
+        .crops_to_viewport = is_es(ctx),
         .smooth_lines = primitive->line_smooth,
         .clamp_vertex_colors = clamp_applies(ctx->color.clamp_vertex, target),
     };

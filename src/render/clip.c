@@ -183,8 +183,8 @@ Polygon clip_triangle(Assembler *a, const Triangle *triangle)
 bool point_is_visible(const Assembler *a, uint32_t number)
 {
     const float *position = cold_vertex(a, number);
-    return hot_vertex(a, hot_offset(a, number))->x != MUST_CLIP && fabsf(position[0]) <= position[3] &&
-           fabsf(position[1]) <= position[3];
+    return hot_vertex(a, hot_offset(a, number))->x != MUST_CLIP &&
+           (a->plan->raster.crops_to_viewport || MAX(fabsf(position[0]), fabsf(position[1])) <= position[3]);
 }
 
 bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2])
@@ -194,7 +194,7 @@ bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2])
         ends[1] = hot_offset(a, numbers[1]);
         return true;
     }
-    Clipper c = {.a = a, .planes = planes_of(a->plan, true)};
+    Clipper c = {.a = a, .planes = planes_of(a->plan, !a->plan->raster.crops_to_viewport)};
     ClipVertex v[2];
     if (!load_vertex(&c, 0, numbers[0], &v[0]) || !load_vertex(&c, 1, numbers[1], &v[1]))
         return false;

@@ -45,7 +45,7 @@ static Rect drawable_area(const Planner *p)
     Rect view = {first_centre_from(raster->viewport_x), first_centre_from(raster->viewport_y),
                  first_centre_from(raster->viewport_x + raster->viewport_width),
                  first_centre_from(raster->viewport_y + raster->viewport_height)};
-    return p->shape == SHAPE_POLYGON ? rect_intersection(area, view) : area;
+    return p->shape == SHAPE_POLYGON || raster->crops_to_viewport ? rect_intersection(area, view) : area;
 }
 
 /* No wider than is useful, since interpolation loses precision with the square of a triangle's length. It has room
@@ -228,8 +228,9 @@ static void plan_rasterizer(const Planner *p)
     pixels->record_size = record_size(&keys->setup.record);
 
     const Format *depth = state->target.depth.image ? &state->target.depth.image->shape.format : NULL;
-    if (!depth || depth->encoding != ENCODING_FLOAT) /* a float near 1 cannot resolve less than 2^-23 */
-        p->geometry->depth_unit = depth && depth->bits[0] == 16 ? 1.0f / UINT16_MAX : 0x1p-23f;
+    /* Just one step might round to the same value, and a float near 1 cannot resolve less than 2^-23. */
+    if (!depth || depth->encoding != ENCODING_FLOAT)
+        p->geometry->depth_unit = depth && depth->bits[0] == 16 ? 0x1.1p-16f : 0x1p-23f;
     keys->setup.offsets = polygons && raster->offset[POLYGON_FILL];
     keys->setup.float_depth = keys->setup.offsets && p->geometry->depth_unit == 0;
     pixels->offset = (PolygonOffset){raster->offset_factor,

@@ -83,6 +83,7 @@ typedef struct RasterState {
     bool multisample;                            /* otherwise a pixel's samples all lie at its centre */
     bool program_point_size;                     /* if the shader writes one */
     bool point_origin_lower_left;
+    bool crops_to_viewport;   /* points and lines, as ES programs expect, rather than clipping them before widening */
     bool smooth_lines;        /* unless multisampling, their coverage scales alpha */
     uint8_t point_style;      /* PointStyle */
     bool clamp_vertex_colors; /* varyings that are INTERPOLATE_COLOR, to [0, 1] */

@@ -114,6 +114,28 @@ static void one_unit_of_offset_settles_a_tie(void **state)
     }
 }
 
+static int draw_point_just_outside(void)
+{
+    use_program("in vec4 position; void main() { gl_Position = position; gl_PointSize = 8.0; }",
+                "out vec4 result; void main() { result = vec4(1); }");
+    glViewport(16, 16, 32, 32);
+    draw_at(GL_POINTS, 2, (const float[][2]){{-2, 16}, {2, 48}});
+    return count_pixels(WHITE);
+}
+
+static void wide_points_are_clipped_by_their_centres(void **state)
+{
+    (void)state;
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    assert_int_equal(draw_point_just_outside(), 8 * 8);
+}
+
+static void wide_points_are_cropped_in_es(void **state)
+{
+    (void)state;
+    assert_int_equal(draw_point_just_outside(), (3 + 5) * 8);
+}
+
 static void positions_that_are_no_number_draw_nothing(void **state)
 {
     (void)state;
@@ -137,6 +159,8 @@ int main(void)
                                        CORE_TEST(smooth_lines_write_depth_only_where_they_show),
                                        CORE_TEST(varyings_survive_clipping),
                                        CORE_TEST(one_unit_of_offset_settles_a_tie),
+                                       CORE_TEST(wide_points_are_clipped_by_their_centres),
+                                       ES_TEST(wide_points_are_cropped_in_es),
                                        CORE_TEST(positions_that_are_no_number_draw_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
