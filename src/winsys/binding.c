@@ -101,6 +101,11 @@ static void binding_free(Binding *binding)
     free(binding);
 }
 
+static bool is_current(const Session *session)
+{
+    return current && current->session == session;
+}
+
 static void count_binding(const Binding *binding, int change)
 {
     if (binding->draw.surface)
@@ -112,7 +117,7 @@ static void count_binding(const Binding *binding, int change)
 static bool claim(const Binding *binding, bool exclusive)
 {
     winsys_lock();
-    bool busy = binding->session->bound && binding->session != binding_session();
+    bool busy = binding->session->bound && !is_current(binding->session);
     busy |= exclusive && (is_bound_elsewhere(binding->draw.surface) || is_bound_elsewhere(binding->read.surface));
     if (!busy) {
         binding->session->bound = true;
@@ -125,7 +130,7 @@ static bool claim(const Binding *binding, bool exclusive)
 static void unclaim(const Binding *binding)
 {
     winsys_lock();
-    binding->session->bound = binding->session == binding_session();
+    binding->session->bound = is_current(binding->session);
     count_binding(binding, -1);
     winsys_unlock();
 }
@@ -134,8 +139,7 @@ static Binding *binding_create(Session *session, Surface *draw, Surface *read)
 {
     Binding *binding = calloc(1, sizeof *binding);
     if (binding) {
-        binding->session = session;
-        handle_retain(session);
+        binding->session = handle_retain(session);
         view_open(&binding->draw, draw);
         view_open(&binding->read, read == draw ? NULL : read);
     }
