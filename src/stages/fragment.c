@@ -9,7 +9,7 @@ typedef struct FragmentHost {
     const FragmentKey *key;
     Patches patches;
     Value constants;
-    Value pixel[2], relative[2];
+    Value pixel[2], relative[2], relative_w;
     Value covered[MAX_SAMPLES];
     Value opacity; /* of a smooth point or line, or no value */
     Variable outputs[SLOT_COUNT - SLOT_FRAG_DEPTH], discarded;
@@ -57,6 +57,20 @@ static Value relative_inverse_w(const FragmentHost *f, const Value at[2])
     return ir_ffma(ir, at[1], record_word(f, 0, 3), ir_ffma(ir, at[0], record_word(f, 0, 2), ir_float(ir, 1)));
 }
 
+/* A triangle that faces the screen squarely, as in all 2D drawing, has w / w0 = 1 throughout. */
+static Value relative_w(const FragmentHost *f, const Value at[2])
+{
+    Ir *ir = f->resources.host.ir;
+    Value zero = ir_float(ir, 0), one = ir_float(ir, 1);
+    if (!f->patches.are_blocks)
+        return ir_fdiv(ir, one, relative_inverse_w(f, at));
+    Variable w = ir_variable(ir, one);
+    ir_if(ir, ir_or(ir, ir_fne(ir, record_word(f, 0, 2), zero), ir_fne(ir, record_word(f, 0, 3), zero)));
+    ir_set(ir, w, ir_fdiv(ir, one, relative_inverse_w(f, at)));
+    ir_end_if(ir);
+    return ir_get(ir, w);
+}
+
 static Value interpolate(const FragmentHost *f, unsigned word)
 {
     Ir *ir = f->resources.host.ir;
@@ -67,9 +81,8 @@ static Value interpolate(const FragmentHost *f, unsigned word)
         return value;
     for (unsigned axis = 0; axis < 2 && (f->key->record.interpolation[word] & INTERPOLATE_CENTROID); axis++)
         at[axis] = centroid(f, axis);
-    Value scale = ir_float(ir, 1);
-    if (mode == INTERPOLATE_SMOOTH)
-        scale = ir_fdiv(ir, scale, relative_inverse_w(f, at));
+    bool is_central = at[0] == f->relative[0];
+    Value scale = mode != INTERPOLATE_SMOOTH ? ir_float(ir, 1) : is_central ? f->relative_w : relative_w(f, at);
     for (int axis = 0; axis < 2; axis++)
         value = ir_ffma(ir, ir_fmul(ir, at[axis], scale), record_word(f, row + 16 * (1 + axis), word % 4), value);
     return value;
@@ -272,6 +285,7 @@ static void locate(FragmentHost *f)
     split_position(ir, patch_position(ir, f->patches), f->pixel);
     for (unsigned axis = 0; axis < 2; axis++)
         f->relative[axis] = ir_fsub(ir, ir_i2f(ir, f->pixel[axis]), record_word(f, 0, axis));
+    f->relative_w = relative_w(f, f->relative);
     for (unsigned sample = 0; sample < f->key->tests.samples; sample++)
         f->covered[sample] = covers(f, sample);
 }
