@@ -1,7 +1,9 @@
 # The layers below the GL API, as one static library that the driver and the unit tests link.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
     base/*.c ir/*.c jit/*.c glsl/*.c image/*.c stages/*.c render/*.c)
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(FILTER engine_sources EXCLUDE REGEX "/jit/arm/")
+else()
     list(FILTER engine_sources EXCLUDE REGEX "/jit/x86/")
 endif()
 

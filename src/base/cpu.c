@@ -46,7 +46,7 @@ void float_mode_leave(FloatMode callers)
 
 static Isa best_isa(void)
 {
-    return ISA_PORTABLE;
+    return ISA_NEON;
 }
 
 FloatMode float_mode_enter(void)
@@ -72,17 +72,22 @@ static Isa supported_isa, chosen_isa;
 
 const char *isa_name(Isa isa)
 {
-    static const char *const names[ISA_COUNT] = {"interpreter", "AVX2", "AVX-512"};
+    static const char *const names[ISA_COUNT] = {"interpreter", "AVX2", "AVX-512", "NEON"};
     return names[isa];
+}
+
+static bool is_supported(Isa isa)
+{
+    return isa == ISA_PORTABLE || isa == supported_isa || (isa == ISA_AVX2 && supported_isa == ISA_AVX512);
 }
 
 static void choose_isa(void)
 {
-    static const char *const settings[ISA_COUNT] = {"interpreter", "avx2", "avx512"};
+    static const char *const settings[ISA_COUNT] = {"interpreter", "avx2", "avx512", "neon"};
     chosen_isa = supported_isa = best_isa();
     const char *setting = getenv("CLIPSPACE_CPU");
-    for (Isa isa = ISA_PORTABLE; setting && isa < supported_isa; isa++)
-        if (!strcmp(setting, settings[isa]))
+    for (Isa isa = ISA_PORTABLE; setting && isa < ISA_COUNT; isa++)
+        if (is_supported(isa) && !strcmp(setting, settings[isa]))
             chosen_isa = isa;
 }
 
@@ -95,7 +100,7 @@ Isa cpu_isa(void)
 bool cpu_supports(Isa isa)
 {
     pthread_once(&isa_once, choose_isa);
-    return isa <= supported_isa;
+    return is_supported(isa);
 }
 
 /* The first two numbers of a file; what is missing or no number reads as 0. */

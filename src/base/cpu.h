@@ -3,9 +3,9 @@
 
 #include "base/util.h"
 
-typedef enum Isa { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
+typedef enum Isa { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_NEON, ISA_COUNT } Isa;
 
-/* The best instruction set that the CPU has, lowered by CLIPSPACE_CPU (interpreter, avx2 or avx512). */
+/* The best instruction set that the CPU has, lowered by CLIPSPACE_CPU (interpreter, avx2, avx512 or neon). */
 Isa cpu_isa(void);
 bool cpu_supports(Isa isa);
 const char *isa_name(Isa isa);

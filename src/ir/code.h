@@ -163,10 +163,17 @@ Code ir_code(const Ir *ir);
 /* fold.c: a simpler value for a pure instruction, or 0. May put the operands in their canonical order. */
 Value ir_fold(Ir *ir, Instr *instr);
 
+/* The items that a call is to run. Each group of lanes may go round loops `fuel` times in all. One that runs out has
+ * had no lasting effect, and the call returns with `first` naming it; otherwise `first` ends at or past `count`. */
+typedef struct RoutineRun {
+    uint32_t first, count;
+    uint64_t fuel;
+} RoutineRun;
+
 /* interpret.c */
 uint32_t ir_evaluate(Op op, uint32_t a, uint32_t b, uint32_t c);
 size_t interpreter_scratch_size(const Code *code);
-void interpret(const Code *code, const void *const *arguments, uint32_t count, void *scratch);
+void interpret(const Code *code, const void *const *arguments, void *scratch, RoutineRun *run);
 
 /* prune.c: a copy without dead code. For the flat form, what does not change comes first. */
 Code ir_prune(Arena *arena, const Code *code);

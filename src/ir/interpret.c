@@ -228,17 +228,22 @@ static Value repeat(const Machine *m, Value loop)
     return loop + (Value)count;
 }
 
-static void run(const Machine *m, Value begin, Value end)
+/* False if the fuel ran out. */
+static bool run_range(const Machine *m, Value begin, Value end, uint64_t fuel)
 {
     for (Value at = begin; at < end; at++) {
         const Instr *instr = &m->instrs[at];
-        if (instr->op == OP_if)
+        if (instr->op == OP_if) {
             at = any(m, instr->args[0]) ? at : skip(m, instr->immediate);
-        else if (instr->op == OP_end_loop)
+        } else if (instr->op == OP_end_loop) {
+            if (!fuel--)
+                return false;
             at = any(m, instr->args[0]) ? repeat(m, instr->region) : at;
-        else
+        } else {
             compute(m, instr, lanes_of(m, at));
+        }
     }
+    return true;
 }
 
 size_t interpreter_scratch_size(const Code *code)
@@ -246,13 +251,14 @@ size_t interpreter_scratch_size(const Code *code)
     return code->array_bytes + (size_t)2 * code->count * code->lanes * sizeof(uint32_t);
 }
 
-void interpret(const Code *code, const void *const *arguments, uint32_t count, void *scratch)
+void interpret(const Code *code, const void *const *arguments, void *scratch, RoutineRun *run)
 {
     Machine m = {.instrs = code->instrs, .lanes = code->lanes, .arrays = scratch, .arguments = arguments};
     m.values = (uint32_t *)(m.arrays + code->array_bytes);
     m.carried = m.values + (size_t)code->count * code->lanes;
     fill(&m, m.values, 0);
-    run(&m, 1, code->body);
-    for (; m.first_item < count; m.first_item += code->lanes)
-        run(&m, code->body, code->count);
+    run_range(&m, 1, code->body, 0);
+    for (m.first_item = run->first; m.first_item < run->count && run_range(&m, code->body, code->count, run->fuel);)
+        m.first_item += code->lanes;
+    run->first = m.first_item;
 }

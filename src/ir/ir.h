@@ -111,7 +111,10 @@ void ir_if(Ir *ir, Value condition);
 void ir_else(Ir *ir);
 void ir_end_if(Ir *ir);
 
-/* ir_break jumps to the end of any enclosing block; a loop repeats until something breaks out of it. So `for` is
+/* A loop that runs very long makes its group of lanes start again, so whatever is stored before a loop ends must be
+ * harmless to store twice.
+ *
+ * ir_break jumps to the end of any enclosing block; a loop repeats until something breaks out of it. So `for` is
  * block { declarations; loop { if (!test) break outer; block { body } step } }, `continue` breaks to the inner
  * block, and `return` to a block around the inlined function. */
 Block ir_block(Ir *ir);

@@ -52,6 +52,7 @@
     X(sub16,   0,        HALVES(p - q)) \
     X(mul16,   COMMUTES, HALVES(p * q)) \
     X(mulhi16, COMMUTES, HALVES(p * q >> 16)) \
+    /* The bits of -32768 * -32768 are unspecified here. */ \
     X(mulround16, COMMUTES, HALVES((uint32_t)((int16_t)p * (int16_t)q + 0x4000) >> 15)) \
     X(umin16,  COMMUTES, HALVES(p < q ? p : q)) \
     X(addsat16, COMMUTES, HALVES(p + q < 0xffff ? p + q : 0xffff)) \

@@ -298,6 +298,7 @@ static void begin_loop(Allocator *a, const Step *step)
     for (; first < step; first++)
         LIST_PUSH(a->arena, a->transfers, (Transfer){first->result, place_of(a, first->result)});
     construct->mark = backend_label(a->backend);
+    backend_burn_fuel(a->backend);
 }
 
 static void end_loop(Allocator *a, const Step *step)

@@ -23,8 +23,8 @@ typedef struct Place {
     int32_t offset;
 } Place;
 
-/* The code is `void entry(const void *const *arguments, void *scratch, uint32_t count, const void *constants)`.
- * `count` is at least 1. The scratch memory and the constants are 64-byte aligned. */
+/* The code is `void entry(const void *const *arguments, void *scratch, RoutineRun *run, const void *constants)`.
+ * It runs at least one group. The scratch memory and the constants are 64-byte aligned. */
 typedef struct MachineCode {
     const uint8_t *code, *constants;
     uint32_t code_size, constants_size;
@@ -51,6 +51,7 @@ typedef enum When { ALWAYS, IF_ANY_LANE, IF_NO_LANE } When;
 /* A label is a place that control may arrive at. A jump goes nowhere until it is aimed at one. */
 Label backend_label(Backend *backend);
 uint32_t backend_jump(Backend *backend, When when, Place condition);
+void backend_burn_fuel(Backend *backend); /* at the top of a loop */
 void backend_aim(Backend *backend, uint32_t jump, Label label);
 
 /* allocate.c */

@@ -4,21 +4,24 @@
  * denied, or there is no back end, the routine keeps its flat form for the interpreter. */
 #include "jit/routine.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/thread_memory.h"
 #include "jit/backend.h"
 
-typedef void Entry(const void *const *arguments, void *scratch, uint32_t count, const void *constants);
+typedef void Entry(const void *const *arguments, void *scratch, RoutineRun *run, const void *constants);
 
 struct Routine {
     atomic_uint references, use;
     Code code; /* with instructions only if it is interpreted */
     size_t scratch_size;
-    uint8_t *pages; /* the constants, then the code */
+    uint64_t first_fuel; /* for some tens of milliseconds at most */
+    uint8_t *pages;      /* the constants, then the code */
     size_t pages_size;
     Entry *entry;
 };
@@ -28,7 +31,7 @@ struct Routine {
 static unsigned choose_lanes(const Code *flat, Isa isa)
 {
     enum { WIDEST_LOOP = 1200, WIDE = 700, LARGE = 20000 }; /* machine instructions for one vector */
-    unsigned size = 0, vector_lanes = isa == ISA_AVX512 ? 16 : 8;
+    unsigned size = 0, vector_lanes = backend_lanes(isa);
     bool loops = false;
     for (Value at = flat->body; at < flat->count; at++) {
         size += flat->instrs[at].op == OP_gather ? flat->instrs[at].pieces * vector_lanes / 2 : 1;
@@ -49,7 +52,6 @@ static Code flatten(Arena *arena, const Code *source, unsigned lanes, Isa isa)
     return flat;
 }
 
-#if defined(__x86_64__)
 /* Names the code for `perf`, which reads this file. */
 static void tell_profiler(const uint8_t *code, size_t size, const char *name)
 {
@@ -72,6 +74,7 @@ static bool assemble(Routine *routine, Arena *arena, Isa isa, const char *name)
     if (machine.constants_size)
         memcpy(pages, machine.constants, machine.constants_size);
     uint8_t *code = memcpy(pages + machine.constants_size, machine.code, machine.code_size);
+    __builtin___clear_cache((char *)code, (char *)code + machine.code_size);
     if (mprotect(pages, size, PROT_READ | PROT_EXEC)) {
         munmap(pages, size);
         return false;
@@ -84,13 +87,6 @@ static bool assemble(Routine *routine, Arena *arena, Isa isa, const char *name)
     routine->scratch_size = machine.scratch_size;
     return true;
 }
-#else
-static bool assemble(Routine *routine, Arena *arena, Isa isa, const char *name)
-{
-    (void)routine, (void)arena, (void)isa, (void)name;
-    return false;
-}
-#endif
 
 static Routine *build(Arena *arena, RoutineWriter *write, const void *context, const RoutineOptions *options)
 {
@@ -115,6 +111,7 @@ static Routine *build(Arena *arena, RoutineWriter *write, const void *context, c
             munmap(built.pages, built.pages_size);
         return NULL;
     }
+    built.first_fuel = 16 + (assembled ? 1U << 24 : 1U << 20) / built.code.count;
     built.code.instrs = memcpy(routine + 1, built.code.instrs, kept);
     if (!assembled)
         built.scratch_size = interpreter_scratch_size(&built.code);
@@ -162,16 +159,71 @@ unsigned routine_lanes(const Routine *routine)
     return routine->code.lanes;
 }
 
+static _Thread_local bool timed_out;
+
+static double thread_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static double time_limit(void)
+{
+    enum { DEFAULT_MILLISECONDS = 10000 };
+    const char *setting = getenv("CLIPSPACE_SHADER_TIMEOUT_MS");
+    long milliseconds = setting ? strtol(setting, NULL, 10) : DEFAULT_MILLISECONDS;
+    return milliseconds > 0 ? (double)milliseconds / 1000 : INFINITY;
+}
+
+static void enter(const Routine *routine, const void *const *arguments, void *scratch, RoutineRun *run)
+{
+    if (routine->entry)
+        routine->entry(arguments, scratch, run, routine->pages);
+    else
+        interpret(&routine->code, arguments, scratch, run);
+}
+
+/* Runs the group that ran out of fuel again, with ever more, until one try has had the whole time limit. This way
+ * only code that has already looped for long ever reads a clock. */
+static bool persevere(const Routine *routine, const void *const *arguments, void *scratch, RoutineRun *run)
+{
+    enum { MOST_GROWTH = 16 };
+    double limit = time_limit();
+    for (RoutineRun group = {run->first, run->first + 1, run->fuel * 2};;) {
+        double start = thread_seconds();
+        enter(routine, arguments, scratch, &group);
+        double spent = thread_seconds() - start;
+        if (group.first >= group.count) {
+            run->first = group.first;
+            run->fuel = group.fuel;
+            return true;
+        }
+        if (spent > 0.8 * limit)
+            return false;
+        /* One long try is cheaper than two that fall just short. */
+        double growth = spent * MOST_GROWTH * 4 < limit ? MOST_GROWTH : limit / spent;
+        group.fuel = (uint64_t)MIN((double)group.fuel * growth, 0x1p62);
+    }
+}
+
 bool routine_run(const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count)
 {
     if (!count)
         return true;
     void *scratch = thread_scratch(routine->scratch_size);
-    if (!scratch)
-        return false;
-    if (routine->entry)
-        routine->entry(arguments, scratch, count, routine->pages);
-    else
-        interpret(&routine->code, arguments, count, scratch);
-    return true;
+    for (RoutineRun run = {0, count, routine->first_fuel}; scratch;) {
+        enter(routine, arguments, scratch, &run);
+        if (UNLIKELY(run.first < count) && !persevere(routine, arguments, scratch, &run))
+            break;
+        if (LIKELY(run.first >= count))
+            return true;
+    }
+    timed_out = scratch;
+    return false;
+}
+
+bool routine_timed_out(void)
+{
+    return timed_out;
 }

@@ -29,5 +29,8 @@ bool routine_is_used_more_than(Routine *routine, uint32_t amount, uint32_t thres
 unsigned routine_lanes(const Routine *routine);
 
 /* Runs `count` items, rounded up to the routine's lanes (at most IR_MAX_LANES), so buffers need room for those.
- * The thread must be in our floating-point mode, as pool tasks are. False if memory ran out. */
+ * The thread must be in our floating-point mode, as pool tasks are. False if memory ran out, or if one group of lanes
+ * looped for ten seconds of CPU time (CLIPSPACE_SHADER_TIMEOUT_MS); routine_timed_out() tells the thread which it was.
+ */
 bool routine_run(const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count);
+bool routine_timed_out(void);

@@ -45,7 +45,7 @@ static void geometry_task(void *context, uint32_t index, int worker)
 {
     const Pass *pass = context;
     Renderer *renderer = pass->renderer;
-    if (!atomic_load_explicit(&renderer->pool_is_full, memory_order_relaxed))
+    if (!atomic_load_explicit(&renderer->pool_is_full, memory_order_relaxed) && !renderer_is_lost(renderer))
         assemble_batch(renderer, &renderer->batches[pass->first + index], worker);
 }
 
@@ -64,6 +64,8 @@ static uint32_t run_geometry(Renderer *renderer, uint32_t first)
         pool_run(geometry_task, &pass, count - pass.first, renderer->feedback ? 0 : renderer->geometry_cost);
         while (pass.first < count && renderer->batches[pass.first].done)
             pass.first++;
+        if (renderer_is_lost(renderer))
+            return count;
         bool progressed = pass.first > first;
         if (pass.first == count || (progressed && renderer->pool_size >= budget))
             return pass.first;
@@ -126,7 +128,8 @@ static void activate_wide_box(Renderer *renderer, const uint8_t box[4])
 static void tile_task(void *context, uint32_t index, int worker)
 {
     Renderer *renderer = context;
-    draw_tile(renderer, renderer->active_tiles[index], worker);
+    if (!renderer_is_lost(renderer))
+        draw_tile(renderer, renderer->active_tiles[index], worker);
 }
 
 static void run_tiles(Renderer *renderer, uint32_t first, uint32_t end)

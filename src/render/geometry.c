@@ -43,8 +43,10 @@ bool buffer_reserve(Assembler *a, Buffer *buffer, size_t size)
 
 void run_routine(Assembler *a, const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count)
 {
-    if (!routine_run(routine, arguments, count))
-        run_out_of_memory(a);
+    if (!routine_run(routine, arguments, count)) {
+        scene_note_failure(a->renderer);
+        a->failed = a->starved = true;
+    }
 }
 
 static void capture(Assembler *a, const uint32_t *numbers, unsigned count)

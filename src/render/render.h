@@ -24,6 +24,9 @@ void renderer_flush(Renderer *renderer);
 /* Whether work was dropped for lack of memory since the last time that this was asked. */
 bool renderer_take_out_of_memory(Renderer *renderer);
 
+/* Whether a shader has looped past the time limit. From then on, nothing more is drawn. */
+bool renderer_is_lost(const Renderer *renderer);
+
 /* Programs: linked shaders, with the code compiled for them so far. Reference-counted. */
 
 typedef struct Program Program;

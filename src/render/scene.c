@@ -40,6 +40,16 @@ bool renderer_take_out_of_memory(Renderer *renderer)
     return renderer->out_of_memory && atomic_exchange(&renderer->out_of_memory, false);
 }
 
+bool renderer_is_lost(const Renderer *renderer)
+{
+    return atomic_load_explicit(&renderer->lost, memory_order_relaxed);
+}
+
+void scene_note_failure(Renderer *renderer)
+{
+    *(routine_timed_out() ? &renderer->lost : &renderer->out_of_memory) = true;
+}
+
 RenderCounts renderer_counts(const Renderer *renderer)
 {
     return renderer->counts;

@@ -177,7 +177,7 @@ struct Renderer {
     Worker workers[MAX_WORKERS];
     Isa isa;
     bool defers_shading;
-    atomic_bool out_of_memory;
+    atomic_bool out_of_memory, lost;
     RenderCounts counts;
 
     Arena arena;
@@ -217,6 +217,7 @@ bool scene_holds_too_much(Renderer *renderer);
 
 /* scene.c */
 bool scene_set_target(Renderer *renderer, const Target *target);
+void scene_note_failure(Renderer *renderer); /* of the thread's last routine_run */
 bool scene_is_full(Renderer *renderer);
 Batch *scene_add_batch(Renderer *renderer);
 /* A copy in the scene, which is `previous` (of the same size, or NULL) if that is equal. NULL if memory ran out. */

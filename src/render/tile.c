@@ -11,8 +11,10 @@
 
 static void run(Tile *tile, const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count)
 {
-    if (UNLIKELY(!routine_run(routine, arguments, count)))
+    if (UNLIKELY(!tile->failed && !routine_run(routine, arguments, count))) {
+        scene_note_failure(tile->renderer);
         tile->failed = true;
+    }
 }
 
 static void load(Tile *tile, unsigned attachments)
@@ -273,9 +275,7 @@ void draw_tile(Renderer *renderer, uint32_t index, int worker)
         replay(tile, own);
     draw_triangles(tile);
     shade_waiting(tile);
-    if (tile->failed)
-        renderer->out_of_memory = true;
-    else
+    if (!tile->failed)
         store(tile);
 }
 

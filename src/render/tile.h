@@ -27,7 +27,7 @@ typedef struct Tile {
     uint32_t layer;
     uint16_t loaded, changed; /* a bit for each attachment */
     uint64_t sample_bits;     /* those of LaneBits that routines write */
-    bool failed;              /* memory ran out */
+    bool failed;              /* a routine did */
 
     /* Triangles that wait for set-up. */
     const PixelState *state;

@@ -58,6 +58,8 @@ static Value arithmetic(Generator *g)
         instr.args[i] = pick(g);
     if (instr.op == OP_select)
         instr.args[0] = condition(g);
+    if (instr.op == OP_mulround16)
+        instr.args[1] = ir_or(g->ir, instr.args[1], ir_int(g->ir, 0x10001));
     if (instr.op >= OP_shl16)
         instr.immediate = random_bits(&g->random) & 0x8383830f;
     Value result = ir_emit(g->ir, instr);
@@ -290,8 +292,8 @@ static void check_program(uint64_t seed)
     walk_all(seed, &buffers, arguments);
     memcpy(expected, buffers.outputs, sizeof expected);
 
-    for (Isa isa = 0; isa < ISA_COUNT && cpu_supports(isa); isa++) {
-        for (unsigned lanes = 16; lanes <= IR_MAX_LANES; lanes *= 2) {
+    for (Isa isa = 0; isa < ISA_COUNT; isa++) {
+        for (unsigned lanes = 16; lanes <= IR_MAX_LANES && cpu_supports(isa); lanes *= 2) {
             Routine *routine = routine_compile(write_program, &seed, &(RoutineOptions){"random", lanes, true, isa});
             assert_non_null(routine);
             memset(buffers.outputs, 0, sizeof buffers.outputs);

@@ -135,13 +135,13 @@ void x86_access_memory(Backend *x, const Instr *instr, unsigned part, unsigned r
     case OP_gather: gather(x, instr, result, base, operands[1]); break;
     case OP_scatter: scatter(x, instr, base, operands); break;
     case OP_store_row:
-        (!instr->args[3]    ? store_rows
-         : x->length == ZMM ? store_rows_under_mask
-                            : blend_rows)(x, instr, base, operands);
+        (!instr->args[3]         ? store_rows
+         : full_length(x) == ZMM ? store_rows_under_mask
+                                 : blend_rows)(x, instr, base, operands);
         break;
     default:
         x86_lane_bits(x, operands[1]);
         base.displacement += (int32_t)(part * x->lanes / 8);
-        plain(x, x->length == ZMM ? P66 | MOV_STORE : 0x88 /* mov of a byte */, RAX, base);
+        plain(x, full_length(x) == ZMM ? P66 | MOV_STORE : 0x88 /* mov of a byte */, RAX, base);
     }
 }

@@ -71,7 +71,7 @@ static const Encoding encodings[OP_constant] = {
 /* Only AVX-512 can broadcast as part of another instruction. */
 static Operand last_operand(Backend *x, Operand operand, bool narrow)
 {
-    return operand.broadcast && (narrow || x->length != ZMM) ? reg(x86_in_register(x, operand, SPARE)) : operand;
+    return operand.broadcast && (narrow || full_length(x) != ZMM) ? reg(x86_in_register(x, operand, SPARE)) : operand;
 }
 
 static void swap(Operand *a, Operand *b)
@@ -88,7 +88,7 @@ static void simple(Backend *x, Op op, unsigned result, Operand a, Operand b)
         swap(&a, &b);
     unsigned source = x86_in_register(x, a, TEMPORARY);
     b = last_operand(x, b, encoding->narrow);
-    bool through_mask = (op_info[op].flags & COMPARES) && x->length == ZMM;
+    bool through_mask = (op_info[op].flags & COMPARES) && full_length(x) == ZMM;
     vector(x, encoding->opcode, through_mask ? 1 : result, source, b);
     if (encoding->has_immediate)
         byte(x, encoding->immediate);
@@ -138,7 +138,7 @@ static void multiply_add(Backend *x, Op op, unsigned result, Operand operands[3]
 
 static void select_lanes(Backend *x, unsigned result, Operand operands[3])
 {
-    if (x->length == ZMM) {
+    if (full_length(x) == ZMM) {
         static const unsigned truth[] = {0xf0, 0xcc, 0xaa};
         int roles[3];
         cast_roles(x, result, operands, roles);
@@ -157,29 +157,17 @@ static void select_lanes(Backend *x, unsigned result, Operand operands[3])
     byte(x, condition << 4);
 }
 
-/* `pattern` says which byte of its quad each of a quad's 16 bytes takes. */
-static void shuffle_bytes(Backend *x, unsigned result, Operand a, const uint8_t pattern[16])
+static void shuffle_bytes(Backend *x, unsigned result, Operand a, int32_t indices)
 {
-    uint8_t bytes[64];
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = pattern[i % 16];
-    vector(x, EXTENDED | 0x00 /* vpshufb */, result, x86_in_register(x, a, TEMPORARY), x86_constant(x, bytes));
-}
-
-static void pick_bytes(Backend *x, unsigned result, Operand a, uint32_t choices)
-{
-    uint8_t pattern[16];
-    for (unsigned i = 0; i < 16; i++)
-        pattern[i] = (uint8_t)((choices >> 8 * (i % 4) & (IR_ZERO_BYTE | 3)) + (i & ~3U));
-    shuffle_bytes(x, result, a, pattern);
+    vector(x, EXTENDED | 0x00 /* vpshufb */, result, x86_in_register(x, a, TEMPORARY), constant_at(indices));
 }
 
 static void from_half(Backend *x, unsigned result, Operand a)
 {
-    if (x->length == ZMM) {
+    if (full_length(x) == ZMM) {
         vector(x, PF3 | M0F38 | 0x33 /* vpmovdw */, x86_in_register(x, a, TEMPORARY), 0, reg(TEMPORARY));
     } else {
-        shuffle_bytes(x, TEMPORARY, a, (const uint8_t[16]){0, 1, 4, 5, 8, 9, 12, 13});
+        shuffle_bytes(x, TEMPORARY, a, frame_quad_constant(x, (const uint8_t[16]){0, 1, 4, 5, 8, 9, 12, 13}));
         vector(x, WIDE | P66 | M0F3A | 0x00 /* vpermq */, TEMPORARY, 0, reg(TEMPORARY));
         byte(x, 0x08);
     }
@@ -217,17 +205,9 @@ static void any_lane(Backend *x, unsigned result, Operand condition)
     broadcast_general(x, result, RAX);
 }
 
-static void lane_numbers(Backend *x, unsigned result, unsigned part)
-{
-    uint32_t numbers[16];
-    for (unsigned i = 0; i < COUNT(numbers); i++)
-        numbers[i] = part * x->lanes + i;
-    x86_load(x, result, x86_constant(x, numbers));
-}
-
 void backend_operate(Backend *x, const Instr *instr, unsigned part, unsigned result, const Place places[4])
 {
-    x86_reserve(x);
+    frame_reserve(x);
     Op op = instr->op;
     if (op_is_arithmetic(op) && encodings[op].by_constant && (!places[1].kind || places[1].kind == PLACE_CONSTANT)) {
         uint32_t count = places[1].kind ? x->code->instrs[places[1].number].immediate : instr->immediate;
@@ -242,12 +222,12 @@ void backend_operate(Backend *x, const Instr *instr, unsigned part, unsigned res
     case OP_ffms:
     case OP_ffnma: multiply_add(x, op, result, operands); break;
     case OP_select: select_lanes(x, result, operands); break;
-    case OP_bytes: pick_bytes(x, result, operands[0], instr->immediate); break;
+    case OP_bytes: shuffle_bytes(x, result, operands[0], frame_byte_choices(x, instr->immediate)); break;
     case OP_from_half: from_half(x, result, operands[0]); break;
     case OP_to_half: to_half(x, result, operands[0]); break;
     case OP_shuffle: shuffle(x, instr, result, operands[0], operands[1]); break;
     case OP_any: any_lane(x, result, operands[0]); break;
-    case OP_lane: lane_numbers(x, result, part); break;
+    case OP_lane: x86_load(x, result, constant_at(frame_lane_numbers(x, part))); break;
     case OP_first_item: broadcast_general(x, result, (General)FIRST_ITEM); break;
     default:
         if (op_is_arithmetic(op))

@@ -1,15 +1,11 @@
-/* The x86-64 back end, for AVX2 with FMA and for AVX-512. The two differ in a handful of operations.
- *
- * Scratch memory holds the arrays, then a word for each pointer, then the slots, where SCRATCH points. Arguments
- * stay in registers; other pointers are stored when made, and the last few used are also kept in registers. */
+/* The x86-64 back end, for AVX2 with FMA and for AVX-512. The two differ in a handful of operations. */
 #pragma once
 
-#include "jit/backend.h"
+#include "jit/frame.h"
 #include "jit/x86/encode.h"
 
 enum { SCRATCH = RSI, CONSTANTS = RCX, FIRST_ITEM = R8 };
 enum { TEMPORARY = 15, SPARE = 14 }; /* vector registers that are never allocated */
-enum { CACHED_POINTERS = 4, STAGING_SLOTS = 2 };
 
 enum {
     MOV_LOAD = 0x8b,
@@ -22,23 +18,10 @@ enum {
     VSIGNS_TO_MASK = PF3 | M0F38 | 0x39,
 };
 
-struct Backend {
-    Arena *arena;
-    const Code *code;
-    Length length;
-    unsigned lanes, vector_bytes;
-    uint8_t *begin, *next, *end;
-    LIST(uint8_t) constants;
-    int32_t *offsets; /* by value: where a pointer is in scratch memory, or 1 + a constant's offset */
-    int32_t count_offset;
-    uint32_t below_slots;
-    Label body;
-    struct {
-        Value pointer;
-        uint32_t used_at;
-    } cached[CACHED_POINTERS];
-    uint32_t clock;
-};
+static inline Length full_length(const Backend *x)
+{
+    return x->lanes == 16 ? ZMM : YMM;
+}
 
 static inline void byte(Backend *x, unsigned value)
 {
@@ -57,14 +40,17 @@ static inline void sized(Backend *x, uint32_t opcode, Length length, unsigned r,
 
 static inline void vector(Backend *x, uint32_t opcode, unsigned r, unsigned source, Operand rm)
 {
-    sized(x, opcode, x->length, r, source, rm);
+    sized(x, opcode, full_length(x), r, source, rm);
 }
 
-/* frame.c */
-void x86_reserve(Backend *x); /* room for any one step */
+static inline Operand constant_at(int32_t offset)
+{
+    return at((General)CONSTANTS, offset);
+}
+
+/* places.c */
 General x86_pointer(Backend *x, Value pointer);
 Operand x86_operand(Backend *x, Place place);
-Operand x86_constant(Backend *x, const void *bytes); /* a new vector among the constants */
 void x86_load(Backend *x, unsigned r, Operand from);
 unsigned x86_in_register(Backend *x, Operand operand, unsigned temporary);
 void x86_lane_bits(Backend *x, Operand condition); /* into EAX */
