@@ -1,6 +1,7 @@
 /* A worker's state while it turns batches into binned triangles, and the steps on the way:
  *
- *     geometry.c   shading a piece, and walking its primitives
+ *     geometry.c   shading a piece, and listing its primitives
+ *     primitive.c  feedback and layers; sending each primitive its way
  *     elements.*   finding the distinct vertices
  *     clip.c       clipping
  *     widen.c      points, lines and unfilled polygons, as triangles
@@ -43,7 +44,8 @@ typedef struct Assembler {
 
     CullList pending, fan;
     Triangle wide[WIDE_CAPACITY];
-    uint32_t numbers[PIECE_VERTICES]; /* the vertex of each element */
+    uint32_t numbers[PIECE_VERTICES];                            /* the vertex of each element */
+    uint32_t corners[MAX_PRIMITIVE_VERTICES * PIECE_PRIMITIVES]; /* the vertices of each primitive */
     VertexItems vertices;
     Triangle binned[BIN_CAPACITY];
     uint32_t binned_tile[BIN_CAPACITY], touched[BIN_CAPACITY];
@@ -59,6 +61,11 @@ static inline WindowVertex *hot_vertex(const Assembler *a, uint32_t offset)
 static inline uint32_t hot_offset(const Assembler *a, uint32_t number)
 {
     return a->hot + number * a->plan->layout.hot_stride;
+}
+
+static inline uint32_t vertex_number(const Assembler *a, uint32_t offset)
+{
+    return (offset - a->hot) / a->plan->layout.hot_stride;
 }
 
 static inline const float *cold_vertex(const Assembler *a, uint32_t number)
@@ -79,6 +86,9 @@ uint32_t pool_take(Assembler *a, size_t size);                  /* an offset, or
 bool buffer_reserve(Assembler *a, Buffer *buffer, size_t size); /* a buffer that grows is zeroed */
 void run_routine(Assembler *a, const Routine *routine, const void *const arguments[IR_ARGUMENTS], uint32_t count);
 
+/* primitive.c. `corners` holds the vertices of each primitive, less `base`, with no adjacent ones among them. */
+void add_primitives(Assembler *a, const Stretch *stretch, const uint32_t *corners, uint32_t base, uint32_t first_id);
+
 /* elements.simd.c */
 
 /* Fills `numbers` for `count` elements from `first`, and then for element 0 if `with_first`. Fills
@@ -96,12 +106,13 @@ enum { MAX_CLIP_PLANES = 10 + MAX_CLIP_DISTANCES, MAX_POLYGON = 3 + MAX_CLIP_PLA
 
 typedef struct Polygon {
     uint32_t count;
-    uint32_t first; /* the offset of consecutive hot records */
     uint32_t hidden_edges;
-    int64_t original[MAX_POLYGON]; /* each corner's vertex number, or -1 if clipping made it */
+    uint32_t vertex[MAX_POLYGON];   /* the offset of each corner's hot record */
+    uint32_t original[MAX_POLYGON]; /* and of the one that it is a copy of, or 0 if clipping made it */
 } Polygon;
 
-Polygon clip_triangle(Assembler *a, const Triangle *triangle);
+/* The corners are all new records. There are none if nothing is left. */
+void clip_triangle(Assembler *a, const Triangle *triangle, Polygon *polygon);
 /* Gives the offsets of the ends. False if nothing is left. */
 bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2]);
 bool point_is_visible(const Assembler *a, uint32_t number);
@@ -131,8 +142,7 @@ static inline void add_triangle(Assembler *a, Triangle triangle)
         bin_pending(a);
 }
 
-static inline Triangle fan_triangle(const Assembler *a, const Polygon *polygon, uint32_t index, uint32_t info)
+static inline Triangle fan_triangle(const uint32_t *vertices, uint32_t index, uint32_t info)
 {
-    uint32_t stride = a->plan->layout.hot_stride, second = polygon->first + (index + 1) * stride;
-    return (Triangle){{polygon->first, second, second + stride}, info};
+    return (Triangle){{vertices[0], vertices[index + 1], vertices[index + 2]}, info};
 }

@@ -122,11 +122,12 @@ static void clip_and_bin(Assembler *a, uint32_t index)
 {
     const CullList *list = &a->pending;
     Triangle triangle = {{list->vertex[0][index], list->vertex[1][index], list->vertex[2][index]}, list->info[index]};
-    Polygon polygon = clip_triangle(a, &triangle);
+    Polygon polygon;
+    clip_triangle(a, &triangle, &polygon);
     if (polygon.count < 3)
         return;
     for (uint32_t i = 0; i < polygon.count - 2; i++)
-        cull_list_set(&a->fan, i, fan_triangle(a, &polygon, i, triangle.info));
+        cull_list_set(&a->fan, i, fan_triangle(polygon.vertex, i, triangle.info));
     cull(a, &a->fan, polygon.count - 2);
     for (uint32_t i = 0; i < polygon.count - 2 && !a->failed; i++)
         if (a->fan.bits[i / 16].visible >> i % 16 & 1)

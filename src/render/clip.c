@@ -155,29 +155,27 @@ static uint32_t write_vertices(const Clipper *c, const ClipVertex *vertices, uin
     return first;
 }
 
-Polygon clip_triangle(Assembler *a, const Triangle *triangle)
+void clip_triangle(Assembler *a, const Triangle *triangle, Polygon *polygon)
 {
     Clipper c = {.a = a, .planes = planes_of(a->plan, false)};
     ClipVertex vertices[MAX_POLYGON];
-    uint32_t numbers[3];
-    Polygon polygon = {.count = 3};
-    bool all_placed = true;
+    uint32_t count = 3;
+    polygon->count = polygon->hidden_edges = 0;
     for (int i = 0; i < 3; i++) {
-        numbers[i] = (triangle->vertex[i] - a->hot) / a->plan->layout.hot_stride;
-        if (!load_vertex(&c, i, numbers[i], &vertices[i]))
-            return (Polygon){0};
+        if (!load_vertex(&c, i, vertex_number(a, triangle->vertex[i]), &vertices[i]))
+            return;
         vertices[i].hides_edge = triangle->info >> (INFO_HIDDEN_EDGES_SHIFT + i) & 1;
-        all_placed &= vertices[i].is_placed;
     }
+    bool all_placed = vertices[0].is_placed && vertices[1].is_placed && vertices[2].is_placed;
     for (uint32_t rest = all_placed ? 0 : c.planes; rest; rest &= rest - 1)
-        polygon.count = clip_polygon(a->plan, (unsigned)__builtin_ctz(rest), vertices, polygon.count);
-    if (polygon.count < 3 || !(polygon.first = write_vertices(&c, vertices, polygon.count, 0)))
-        return (Polygon){0};
-    for (uint32_t i = 0; i < polygon.count; i++) {
-        polygon.hidden_edges |= (uint32_t)vertices[i].hides_edge << i;
-        polygon.original[i] = vertices[i].original < 0 ? -1 : (int64_t)numbers[vertices[i].original];
+        count = clip_polygon(a->plan, (unsigned)__builtin_ctz(rest), vertices, count);
+    uint32_t first = count < 3 ? 0 : write_vertices(&c, vertices, count, 0);
+    polygon->count = first ? count : 0;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        polygon->hidden_edges |= (uint32_t)vertices[i].hides_edge << i;
+        polygon->vertex[i] = first + i * a->plan->layout.hot_stride;
+        polygon->original[i] = vertices[i].original < 0 ? 0 : triangle->vertex[vertices[i].original];
     }
-    return polygon;
 }
 
 bool point_is_visible(const Assembler *a, uint32_t number)

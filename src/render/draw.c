@@ -109,8 +109,7 @@ static bool add_runs(Recorder *recorder, const DrawCall *call, const uint8_t *in
                 return false;
             uint32_t primitives = primitive_count(call->topology, piece->element_count);
             if (primitives)
-                piece->first_id +=
-                    1 + topology_primitive(call->topology, primitives - 1, piece->element_count, true).id;
+                piece->first_id += 1 + primitive_id(call->topology, primitives - 1);
         }
     }
     return true;

@@ -1,5 +1,5 @@
-/* Running a batch: shading each piece's vertices, then taking its primitives through the geometry shader and
- * feedback to the rasterizer. */
+/* Running a batch: shading each piece's vertices, listing its primitives, and taking them through any geometry
+ * shader. */
 #include <stdlib.h>
 
 #include "render/assembler.h"
@@ -49,75 +49,6 @@ void run_routine(Assembler *a, const Routine *routine, const void *const argumen
     }
 }
 
-static void capture(Assembler *a, const uint32_t *numbers, unsigned count)
-{
-    const Feedback *feedback = a->renderer->feedback;
-    StorageRange *room = a->feedback_room;
-    for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
-        uint64_t size = (uint64_t)feedback->stride[i] * count;
-        if (size && (!room[i].storage || size > room[i].size || room[i].offset + size > room[i].storage->size))
-            return;
-    }
-    for (unsigned vertex = 0; vertex < count; vertex++) {
-        const float *cold = cold_vertex(a, numbers[vertex]);
-        for (uint32_t i = 0; i < feedback->word_count; i++) {
-            const struct FeedbackWord *word = &feedback->words[i];
-            memcpy(room[word->buffer].storage->bytes + room[word->buffer].offset + word->offset,
-                   cold + slots_below(&a->plan->layout.cold, word->slot), 4);
-        }
-        for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
-            room[i].offset += feedback->stride[i];
-            room[i].size -= feedback->stride[i];
-        }
-    }
-    a->batch->primitives_written++;
-}
-
-static void add_polygon(Assembler *a, const Primitive *primitive, bool has_edge_flags)
-{
-    const GeometryPlan *plan = a->plan;
-    Triangle triangle = {.info = primitive->id & INFO_PRIMITIVE_ID};
-    for (unsigned i = 0, from = plan->raster.first_vertex_provokes ? 0 : 2; i < 3;
-         i++, from = from == 2 ? 0 : from + 1) {
-        uint32_t number = primitive->vertex[from];
-        bool hidden = primitive->hidden_edges >> from & 1;
-        if (has_edge_flags && plan->edge_flag_word != NO_WORD)
-            hidden |= cold_vertex(a, number)[plan->edge_flag_word] == 0;
-        triangle.vertex[i] = hot_offset(a, number);
-        triangle.info |= (uint32_t)hidden << (INFO_HIDDEN_EDGES_SHIFT + i);
-    }
-    if (plan->has_unfilled_face)
-        add_unfilled_triangle(a, &triangle);
-    else
-        add_triangle(a, triangle);
-}
-
-/* Its vertices are numbers, with no adjacent ones among them. */
-static void add_primitive(Assembler *a, Topology topology, const Primitive *primitive)
-{
-    const GeometryPlan *plan = a->plan;
-    Shape shape = topologies[topology].shape;
-    a->batch->primitives_generated++;
-    if (a->renderer->feedback)
-        capture(a, primitive->vertex, shape);
-    if (!plan->layout.hot_stride)
-        return;
-    if (plan->layer_word != NO_WORD) {
-        uint32_t provoking = primitive->vertex[plan->raster.first_vertex_provokes ? 0 : shape - 1];
-        uint32_t layer = float_bits(cold_vertex(a, provoking)[plan->layer_word]);
-        bin_set_layer(a, layer < a->renderer->target.layers ? layer : 0);
-    }
-    if (primitive->starts_figure)
-        a->stipple_count = 0;
-    if (shape == SHAPE_POLYGON)
-        add_polygon(a, primitive,
-                    topology == TOPOLOGY_TRIANGLES || topology == TOPOLOGY_QUADS || topology == TOPOLOGY_POLYGON);
-    else if (shape == SHAPE_LINE)
-        add_line(a, primitive->vertex, primitive->id & INFO_PRIMITIVE_ID);
-    else
-        add_point(a, primitive->vertex[0], primitive->id & INFO_PRIMITIVE_ID);
-}
-
 /* Idle lanes repeat the last item, so that they cannot loop for longer than it does. */
 static void repeat_last(uint32_t *items, uint32_t count, uint32_t padded)
 {
@@ -165,16 +96,18 @@ static void finish_vertices(Assembler *a, uint64_t kept_before)
 
 static void add_strips(Assembler *a, uint32_t first, uint32_t count)
 {
+    enum { AT_ONCE = 64 };
     const GeometryPlan *plan = a->plan;
-    for (uint32_t end = first + count, length; first < end; first += length) {
-        for (length = 1; first + length < end && !float_bits(cold_vertex(a, first + length)[plan->strip_word]);)
-            length++;
-        for (uint32_t i = 0; i < primitive_count(plan->output_topology, length); i++) {
-            Primitive primitive =
-                topology_primitive(plan->output_topology, i, length, plan->raster.first_vertex_provokes);
-            for (int k = 0; k < 3; k++)
-                primitive.vertex[k] += first;
-            add_primitive(a, plan->output_topology, &primitive);
+    Stretch strip = {.topology = plan->output_topology, .first_provokes = plan->raster.first_vertex_provokes};
+    for (uint32_t end = first + count; first < end; first += strip.elements) {
+        strip.elements = 1;
+        while (first + strip.elements < end && !float_bits(cold_vertex(a, first + strip.elements)[plan->strip_word]))
+            strip.elements++;
+        uint32_t total = primitive_count(strip.topology, strip.elements), corners[3 * AT_ONCE];
+        for (strip.first = 0; strip.first < total; strip.first += AT_ONCE) {
+            strip.count = MIN(total - strip.first, (uint32_t)AT_ONCE);
+            list_elements(&strip, corners);
+            add_primitives(a, &strip, corners, first, 0);
         }
     }
 }
@@ -183,7 +116,7 @@ static void run_geometry_shader(Assembler *a, const Piece *piece, uint32_t count
 {
     GeometryItems *items = &a->primitives;
     uint32_t each = a->plan->max_vertices, padded = padded_count(a->plan->geometry, count);
-    for (int i = 0; i < MAX_PRIMITIVE_VERTICES; i++)
+    for (int i = 0; i < topologies[piece->topology].size; i++)
         repeat_last(items->input[i], count, padded);
     repeat_last(items->primitive_id, count, padded);
     if (!shade(a, piece, STAGE_GEOMETRY, items, count, each))
@@ -200,29 +133,16 @@ typedef struct Window {
     uint32_t vertex_count; /* of each instance */
 } Window;
 
-static Primitive numbered_primitive(const Assembler *a, const Piece *piece, const Window *window, uint32_t index,
-                                    uint32_t instance)
-{
-    Primitive primitive = topology_primitive(piece->topology, piece->first_primitive + index, piece->element_count,
-                                             a->plan->raster.first_vertex_provokes);
-    for (unsigned i = 0; i < topologies[piece->topology].size; i++) {
-        uint32_t element = primitive.vertex[i] - window->first;
-        primitive.vertex[i] = a->numbers[MIN(element, window->count)] + instance * window->vertex_count;
-    }
-    primitive.id += piece->first_id;
-    return primitive;
-}
-
-static void feed_geometry_shader(Assembler *a, const Piece *piece, const Window *window)
+static void feed_geometry_shader(Assembler *a, const Piece *piece, const uint32_t *corners, uint32_t vertex_count)
 {
     uint32_t count = 0, most = MAX(GEOMETRY_VERTICES / (a->plan->max_vertices + 1U) & ~63U, 64U);
-    unsigned size = topologies[piece->topology].size;
+    uint32_t size = topologies[piece->topology].size, stride = a->plan->input_stride;
     for (uint32_t instance = 0; instance < piece->instance_count; instance++) {
         for (uint32_t index = 0; index < piece->primitive_count && !a->failed; index++) {
-            Primitive primitive = numbered_primitive(a, piece, window, index, instance);
-            for (unsigned i = 0; i < MAX_PRIMITIVE_VERTICES; i++)
-                a->primitives.input[i][count] = i < size ? primitive.vertex[i] * a->plan->input_stride : 0;
-            a->primitives.primitive_id[count++] = primitive.id;
+            for (uint32_t i = 0; i < size; i++)
+                a->primitives.input[i][count] = (corners[index * size + i] + instance * vertex_count) * stride;
+            a->primitives.primitive_id[count++] =
+                piece->first_id + primitive_id(piece->topology, piece->first_primitive + index);
             if (count == most) {
                 run_geometry_shader(a, piece, count);
                 count = 0;
@@ -233,51 +153,33 @@ static void feed_geometry_shader(Assembler *a, const Piece *piece, const Window 
         run_geometry_shader(a, piece, count);
 }
 
-static void add_plain_triangles(Assembler *a, const Piece *piece, uint32_t first_vertex)
+/* The vertices of each primitive of one instance. Only a geometry shader gets the adjacent ones. */
+static const uint32_t *list_corners(Assembler *a, const Stretch *stretch, const Window *window)
 {
-    for (uint32_t done = 0, count; done < piece->primitive_count; done += count) {
-        count = MIN(piece->primitive_count - done, CULL_CAPACITY - a->pending_count);
-        SIMD_CHOOSE(a->renderer->isa, list_triangles)
-        (a, a->numbers + (size_t)3 * done, count, hot_offset(a, first_vertex),
-         piece->first_id + piece->first_primitive + done);
-        if (a->pending_count == CULL_CAPACITY)
-            bin_pending(a);
-    }
-    a->batch->primitives_generated += piece->primitive_count;
-}
-
-static void add_instance(Assembler *a, const Piece *piece, const Window *window, uint32_t instance)
-{
-    const GeometryPlan *plan = a->plan;
-    if (piece->topology == TOPOLOGY_TRIANGLES && plan->layout.hot_stride && !plan->has_unfilled_face &&
-        !a->renderer->feedback) {
-        add_plain_triangles(a, piece, instance * window->vertex_count);
-        return;
-    }
-    for (uint32_t index = 0; index < piece->primitive_count; index++) {
-        Primitive primitive = numbered_primitive(a, piece, window, index, instance);
-        uint32_t *vertex = primitive.vertex;
-        if (topologies[piece->topology].size == 4)
-            memmove(vertex, vertex + 1, 2 * sizeof *vertex);
-        if (topologies[piece->topology].size == 6)
-            memcpy(vertex + 1, (uint32_t[]){vertex[2], vertex[4]}, 2 * sizeof *vertex);
-        add_primitive(a, piece->topology, &primitive);
-    }
+    const TopologyInfo *info = &topologies[stretch->topology];
+    uint32_t *corners = a->corners;
+    if (info->step == info->shape && info->size == info->shape)
+        return a->numbers;
+    list_elements(stretch, corners);
+    for (uint32_t i = 0, count = stretch->count * info->size, first = window->first, last = window->count; i < count;
+         i++)
+        corners[i] = a->numbers[MIN(corners[i] - first, last)];
+    for (uint32_t i = 0; i < stretch->count * info->shape && info->size > info->shape && !a->plan->geometry; i++)
+        corners[i] = corners[info->shape == SHAPE_LINE ? i / 2 * 4 + 1 + i % 2 : 2 * i];
+    return corners;
 }
 
 static Window find_vertices(Assembler *a, const Piece *piece)
 {
-    Topology topology = piece->topology;
-    const TopologyInfo *info = &topologies[topology];
+    const TopologyInfo *info = &topologies[piece->topology];
     unsigned shift = info->group - 1;
     uint32_t start = (piece->first_primitive >> shift) * info->step;
     uint64_t end = (uint64_t)((piece->first_primitive + piece->primitive_count - 1) >> shift) * info->step +
                    info->first + info->ahead;
     Window window = {.first = start - MIN(start, info->back)};
     window.count = (uint32_t)MIN(end, piece->element_count) - window.first;
-    bool returns = topology == TOPOLOGY_TRIANGLE_FAN || topology == TOPOLOGY_POLYGON || topology == TOPOLOGY_LINE_LOOP;
-    window.vertex_count =
-        SIMD_CHOOSE(a->renderer->isa, number_vertices)(a, piece, window.first, window.count, returns && window.first);
+    window.vertex_count = SIMD_CHOOSE(a->renderer->isa, number_vertices)(a, piece, window.first, window.count,
+                                                                         info->returns && window.first);
     return window;
 }
 
@@ -298,13 +200,16 @@ static void run_piece(Assembler *a, const Piece *piece)
     repeat_last(items->instance, count, padded_count(a->plan->vertex, count));
     if (!shade(a, piece, STAGE_VERTEX, items, count, 1))
         return;
+    Stretch stretch = {piece->topology, piece->element_count, piece->first_primitive, piece->primitive_count,
+                       a->plan->raster.first_vertex_provokes};
+    const uint32_t *corners = list_corners(a, &stretch, &window);
     if (a->plan->geometry) {
-        feed_geometry_shader(a, piece, &window);
+        feed_geometry_shader(a, piece, corners, window.vertex_count);
         return;
     }
     uint64_t kept = a->triangles_kept;
     for (uint32_t instance = 0; instance < piece->instance_count; instance++)
-        add_instance(a, piece, &window, instance);
+        add_primitives(a, &stretch, corners, instance * window.vertex_count, piece->first_id);
     finish_vertices(a, kept);
 }
 

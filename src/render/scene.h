@@ -33,12 +33,13 @@ typedef struct GeometryPlan {
     uint16_t max_vertices;
     uint8_t output_topology;
     bool spreads_samples, has_unfilled_face;
-    float depth_unit; /* the least step of the depth buffer, or 0 if it is float */
+    bool has_only_plain_edges; /* every face that shows is drawn as lines, with no offset */
+    float depth_unit;          /* the least step of the depth buffer, or 0 if it is float */
     /* Where slots are in a cold record, and then where added words are in a hot one. */
     uint8_t point_size_word, layer_word, edge_flag_word, strip_word;
     uint8_t point_coordinate_word, stipple_word, outline_word;
     bool rounds_points, smooths_lines;
-    uint8_t word_count, interpolation[MAX_HOT_WORDS];
+    uint8_t word_count, interpolation[MAX_HOT_WORDS]; /* never with INTERPOLATE_CENTROID */
     uint8_t sprite_count;
     struct SpriteWord {
         uint8_t word, component;

@@ -8,8 +8,9 @@ typedef struct TopologyInfo {
     uint8_t shape;
     uint8_t size;        /* vertices of a primitive, adjacent ones included */
     uint8_t first, step; /* elements needed for the first group of primitives, and for each one more */
-    uint8_t group;       /* primitives in a group */
+    uint8_t group;       /* primitives in a group: 1, or 2 for quads */
     uint8_t back, ahead; /* how far a group reaches before its place, and past `first` */
+    bool returns;        /* to element 0, wherever the primitive is */
 } TopologyInfo;
 
 extern const TopologyInfo topologies[TOPOLOGY_COUNT];
@@ -22,12 +23,25 @@ static inline uint32_t primitive_count(Topology topology, uint32_t elements)
     return ((elements - info->first) / info->step + 1) * info->group + (topology == TOPOLOGY_LINE_LOOP);
 }
 
-typedef struct Primitive {
-    /* In the order that a geometry shader sees. The provoking vertex is the first or last that is not adjacent. */
-    uint32_t vertex[MAX_PRIMITIVE_VERTICES];
-    uint32_t id;
-    uint8_t hidden_edges;
-    bool starts_figure; /* a line's stipple starts over */
-} Primitive;
+static inline uint32_t primitive_id(Topology topology, uint32_t index)
+{
+    return topology == TOPOLOGY_POLYGON ? 0 : index >> (topologies[topology].group - 1);
+}
 
-Primitive topology_primitive(Topology topology, uint32_t index, uint32_t elements, bool first_provokes);
+/* Some consecutive primitives of a run of elements. */
+typedef struct Stretch {
+    Topology topology;
+    uint32_t elements; /* of the whole run */
+    uint32_t first, count;
+    bool first_provokes;
+} Stretch;
+
+/* Writes `size` elements for each primitive, in the order that a geometry shader sees. The provoking vertex is the
+ * first or last that is not adjacent. */
+void list_elements(const Stretch *stretch, uint32_t *elements);
+
+/* A bit for each edge of a triangle, from vertex i to the next, that lies inside its quad or polygon. */
+unsigned inner_edges(const Stretch *stretch, uint32_t index);
+
+/* Whether a line's stipple starts over with the primitive. */
+bool starts_figure(Topology topology, uint32_t index);

@@ -1,4 +1,4 @@
-/* Points, lines and unfilled polygons, each as two triangles (OpenGL 3.3, sections 3.4 to 3.6). */
+/* Points, lines and unfilled polygons, as triangles (OpenGL 3.3, sections 3.4 to 3.6). */
 #include <math.h>
 #include <stdlib.h>
 
@@ -6,39 +6,31 @@
 
 enum { HALF_PIXEL = SUBPIXELS / 2 };
 
-/* Four consecutive records, in order around the figure. */
+typedef float FourFloats __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint8_t FourBytes __attribute__((vector_size(4), aligned(1), may_alias));
+
+/* Three or four new records, in order around the figure. */
 typedef struct Figure {
-    WindowVertex *corner[4];
-    uint32_t first;
+    uint32_t count, vertex[4];
 } Figure;
 
-static bool new_figure(Assembler *a, Figure *figure)
+ALWAYS_INLINE bool new_figure(Assembler *a, Figure *figure, uint32_t count)
 {
-    uint32_t stride = a->plan->layout.hot_stride;
-    figure->first = pool_take(a, (size_t)4 * stride);
-    for (uint32_t i = 0; i < 4; i++)
-        figure->corner[i] = hot_vertex(a, figure->first + i * stride);
-    return figure->first;
+    uint32_t stride = a->plan->layout.hot_stride, first = pool_take(a, (size_t)count * stride);
+    *figure = (Figure){count, {first, first + stride, first + 2 * stride, first + 3 * stride}};
+    return first;
 }
 
-static void copy_vertex(const Assembler *a, WindowVertex *to, const WindowVertex *from)
+ALWAYS_INLINE void add_figure(Assembler *a, const Figure *figure, uint32_t info)
 {
-    for (size_t i = 0; i < a->plan->layout.hot_stride / sizeof(FourWords); i++)
-        ((FourWords *)to)[i] = ((const FourWords *)from)[i];
+    for (uint32_t i = 0; i + 2 < figure->count; i++)
+        add_triangle(a, fan_triangle(figure->vertex, i, info | INFO_NOT_POLYGON));
 }
 
-static void move_to(WindowVertex *vertex, int32_t x, int32_t y)
+ALWAYS_INLINE void move_to(WindowVertex *vertex, int32_t x, int32_t y)
 {
     vertex->x = CLAMP(x, -GUARD_BAND * SUBPIXELS, GUARD_BAND * SUBPIXELS);
     vertex->y = CLAMP(y, -GUARD_BAND * SUBPIXELS, GUARD_BAND * SUBPIXELS);
-}
-
-static void add_figure(Assembler *a, const Figure *figure, uint32_t info)
-{
-    Polygon quad;
-    quad.first = figure->first;
-    for (uint32_t i = 0; i < 2; i++)
-        add_triangle(a, fan_triangle(a, &quad, i, info | INFO_NOT_POLYGON));
 }
 
 static float point_size(const Assembler *a, uint32_t number)
@@ -51,30 +43,65 @@ static float point_size(const Assembler *a, uint32_t number)
     return CLAMP(size, least, MAX_POINT_SIZE);
 }
 
-static void widen_point(Assembler *a, const WindowVertex *centre, float size, uint32_t info)
+/* `across` and `up` go from 0 to 1 over the point. */
+static void set_sprite_words(const GeometryPlan *plan, WindowVertex *corner, float across, float up)
+{
+    float coordinate[4] = {across, plan->raster.point_origin_lower_left ? up : 1 - up, 0, 1};
+    for (unsigned i = 0; i < 2 && plan->point_coordinate_word != NO_WORD; i++)
+        corner->words[plan->point_coordinate_word + i] = coordinate[i];
+    for (unsigned i = 0; i < plan->sprite_count; i++)
+        corner->words[plan->sprite_words[i].word] = coordinate[plan->sprite_words[i].component];
+}
+
+typedef struct Square {
+    int32_t left, bottom, side;
+} Square;
+
+/* A point of one pixel is just a small triangle around that pixel's centre. */
+ALWAYS_INLINE void add_square(Assembler *a, const WindowVertex *centre, Square square, uint32_t corners, uint32_t info)
 {
     const GeometryPlan *plan = a->plan;
     Figure figure;
-    if (!new_figure(a, &figure))
+    if (!new_figure(a, &figure, corners))
         return;
-    bool is_whole = plan->raster.point_style == POINT_WHOLE_PIXELS && !plan->rounds_points;
-    float reach = 0.5f * (is_whole ? floorf(size + 0.5f) : size + (float)plan->rounds_points);
-    /* On the line between two pixels, a point of whole pixels takes the upper or right one. */
-    int32_t side = (int32_t)(2 * reach * SUBPIXELS + 0.5f), back = side / 2 - is_whole;
-    for (int i = 0; i < 4; i++) {
-        WindowVertex *corner = figure.corner[i];
-        bool right = i == 1 || i == 2, top = i >= 2;
-        copy_vertex(a, corner, centre);
-        move_to(corner, centre->x - back + right * side, centre->y - back + top * side);
+    Square drawn = square;
+    if (corners == 3)
+        drawn = (Square){((square.left + SUBPIXELS - 1) & -SUBPIXELS) - SUBPIXELS / 4,
+                         ((square.bottom + SUBPIXELS - 1) & -SUBPIXELS) - SUBPIXELS / 4, SUBPIXELS};
+    uint8_t *records = a->pool + figure.vertex[0];
+    size_t stride = plan->layout.hot_stride;
+    for (size_t row = 0; row < stride; row += sizeof(FourWords))
+        for (uint32_t i = 0; i < corners; i++)
+            *(FourWords *)(records + i * stride + row) = *(const FourWords *)((const uint8_t *)centre + row);
+    bool has_words = plan->point_coordinate_word != NO_WORD || plan->sprite_count || plan->rounds_points;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < corners; i++) {
+        WindowVertex *corner = (WindowVertex *)(records + i * stride);
+        move_to(corner, drawn.left + (i == 1 || (i == 2 && corners == 4)) * drawn.side,
+                drawn.bottom + (i >= 2) * drawn.side);
+        if (!has_words)
+            continue;
+        float across = (float)(corner->x - square.left), up = (float)(corner->y - square.bottom);
+        float side = (float)square.side, reach = 0.5f * side / SUBPIXELS;
+        set_sprite_words(plan, corner, across / side, up / side);
         if (plan->rounds_points)
-            set_outline(plan, corner, right ? reach : -reach, top ? reach : -reach, reach, 0);
-        float coordinate[4] = {right, top == plan->raster.point_origin_lower_left, 0, 1};
-        if (plan->point_coordinate_word != NO_WORD)
-            memcpy(&corner->words[plan->point_coordinate_word], coordinate, 2 * sizeof(float));
-        for (unsigned k = 0; k < plan->sprite_count; k++)
-            corner->words[plan->sprite_words[k].word] = coordinate[plan->sprite_words[k].component];
+            set_outline(plan, corner, across / SUBPIXELS - reach, up / SUBPIXELS - reach, reach, 0);
     }
     add_figure(a, &figure, info);
+}
+
+static void widen_point(Assembler *a, const WindowVertex *centre, float size, uint32_t info)
+{
+    const GeometryPlan *plan = a->plan;
+    bool is_whole = plan->raster.point_style == POINT_WHOLE_PIXELS && !plan->rounds_points;
+    int32_t side = is_whole ? (int32_t)(size + 0.5f) * SUBPIXELS
+                            : (int32_t)(size * SUBPIXELS + 0.5f) + plan->rounds_points * SUBPIXELS;
+    /* On the line between two pixels, a point of whole pixels takes the upper or right one. */
+    Square square = {centre->x - side / 2 + is_whole, centre->y - side / 2 + is_whole, side};
+    if (side == SUBPIXELS && !plan->spreads_samples)
+        add_square(a, centre, square, 3, info);
+    else
+        add_square(a, centre, square, 4, info);
 }
 
 void add_point(Assembler *a, uint32_t number, uint32_t info)
@@ -83,26 +110,28 @@ void add_point(Assembler *a, uint32_t number, uint32_t info)
         widen_point(a, hot_vertex(a, hot_offset(a, number)), point_size(a, number), info);
 }
 
-/* The depth and words a fraction `t` of the way from one end to the other on screen, or a little beyond. */
-static void slide(const Assembler *a, WindowVertex *out, const WindowVertex *const ends[2], int end, float t,
-                  const WindowVertex *provoking)
+/* Gives two corners the depth and words a fraction `t` of the way from one end to the other on screen, or a little
+ * beyond. */
+ALWAYS_INLINE void slide(const GeometryPlan *plan, WindowVertex *const corners[2], const WindowVertex *from,
+                         const WindowVertex *to, float t, const WindowVertex *provoking)
 {
-    const GeometryPlan *plan = a->plan;
-    const WindowVertex *from = ends[end], *to = ends[!end];
-    copy_vertex(a, out, from);
     float inverse_w = from->inverse_w + t * (to->inverse_w - from->inverse_w);
-    if (inverse_w < 0.5f * MIN(from->inverse_w, to->inverse_w))
+    if (UNLIKELY(inverse_w < 0.5f * MIN(from->inverse_w, to->inverse_w))) {
+        inverse_w = from->inverse_w;
         t = 0;
-    if (t != 0) {
-        out->z += t * (to->z - from->z);
-        out->inverse_w = inverse_w;
     }
-    float weights[] = {[INTERPOLATE_SMOOTH] = t * to->inverse_w / out->inverse_w, [INTERPOLATE_LINEAR] = t};
-    for (unsigned i = 0; i < plan->word_count; i++) {
-        if (plan->interpolation[i] == INTERPOLATE_FLAT)
-            memcpy(&out->words[i], &provoking->words[i], sizeof(float));
-        else if (t != 0)
-            out->words[i] += weights[plan->interpolation[i]] * (to->words[i] - from->words[i]);
+    float smooth = t * to->inverse_w / inverse_w;
+    corners[0]->z = corners[1]->z = from->z + t * (to->z - from->z);
+    corners[0]->inverse_w = corners[1]->inverse_w = inverse_w;
+    for (unsigned i = 0, count = plan->word_count; i < count; i += 4) {
+        FourWords modes = __builtin_convertvector(*(const FourBytes *)&plan->interpolation[i], FourWords);
+        FourWords is_linear = (FourWords)(modes == INTERPOLATE_LINEAR),
+                  is_flat = (FourWords)(modes == INTERPOLATE_FLAT);
+        FourFloats weights = (FourFloats)((is_linear & float_bits(t)) | (~is_linear & float_bits(smooth)));
+        FourFloats start = *(const FourFloats *)&from->words[i];
+        FourWords row = (FourWords)(start + weights * (*(const FourFloats *)&to->words[i] - start));
+        row = (is_flat & *(const FourWords *)&provoking->words[i]) | (~is_flat & row);
+        *(FourWords *)&corners[0]->words[i] = *(FourWords *)&corners[1]->words[i] = row;
     }
 }
 
@@ -122,27 +151,26 @@ static int32_t nearest_centre(int32_t coordinate)
 /* The diamond-exit rule. A line has one pixel in each column (or row) whose centre it passes, except that it has
  * the pixel whose diamond it starts in, and not the one whose diamond it ends in. Both come to the same: an end
  * inside a diamond moves back to where the line enters that column. Returns the number of columns. */
-static int32_t shape_aliased(Line *line, float width)
+ALWAYS_INLINE int32_t shape_aliased(Line *line, float width, int major)
 {
-    int32_t delta[2] = {line->end[1][0] - line->end[0][0], line->end[1][1] - line->end[0][1]};
-    int major = abs(delta[1]) > abs(delta[0]), minor = !major, direction = delta[major] > 0 ? 1 : -1;
-    int32_t columns[2];
+    int32_t delta[2] = {line->end[1][0] - line->end[0][0], line->end[1][1] - line->end[0][1]}, columns[2];
+    int minor = !major, direction = delta[major] > 0 ? 1 : -1;
+    float inverse = 1 / (float)delta[major];
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         int32_t *end = line->end[i], off[2] = {end[0] - nearest_centre(end[0]), end[1] - nearest_centre(end[1])};
         /* The rule breaks ties as if the line were a little to the left, and less than that down. */
-        int32_t reach = abs(off[0]) + abs(off[1]);
-        if (reach < HALF_PIXEL || (reach == HALF_PIXEL && off[0] > 0)) {
-            int32_t step = -off[major] - direction * HALF_PIXEL;
-            float t = (float)step / (float)delta[major];
-            end[major] += step;
-            end[minor] += (int32_t)lrintf(t * (float)delta[minor]);
-            line->slide[i] = i ? -t : t;
-        }
-        end[major] += direction < 0; /* so that the fill rule keeps the start and drops the end */
+        int32_t inside = abs(off[0]) + abs(off[1]) < HALF_PIXEL + (off[0] > 0);
+        int32_t step = -inside & (-off[major] - direction * HALF_PIXEL);
+        float t = (float)step * inverse;
+        line->slide[i] = i ? -t : t;
+        end[minor] += (int32_t)lrintf(t * (float)delta[minor]);
+        end[major] += step + (direction < 0); /* so that the fill rule keeps the start and drops the end */
         columns[i] = (end[major] + SUBPIXELS - 1) >> SUBPIXEL_BITS;
     }
     line->side[minor] = MAX((int32_t)(width + 0.5f), 1) * HALF_PIXEL;
     int32_t count = direction * (columns[1] - columns[0]);
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         float before_centre = (float)(columns[i] * SUBPIXELS - line->end[i][major]) / SUBPIXELS;
         line->distance[i] = (float)(i * count) + (float)direction * (0.5f - before_centre);
@@ -151,7 +179,7 @@ static int32_t shape_aliased(Line *line, float width)
 }
 
 /* `margin` is the pixels to add on each side and at each end. */
-static int32_t shape_rectangle(Line *line, float width, float margin)
+ALWAYS_INLINE int32_t shape_rectangle(Line *line, float width, float margin)
 {
     float delta[2] = {(float)(line->end[1][0] - line->end[0][0]), (float)(line->end[1][1] - line->end[0][1])};
     float length = sqrtf(delta[0] * delta[0] + delta[1] * delta[1]) / SUBPIXELS;
@@ -172,27 +200,32 @@ static int32_t shape_rectangle(Line *line, float width, float margin)
 static void widen_line(Assembler *a, const WindowVertex *const ends[2], const WindowVertex *provoking, uint32_t info)
 {
     const GeometryPlan *plan = a->plan;
-    if (ends[0]->x == ends[1]->x && ends[0]->y == ends[1]->y)
+    int32_t across = abs(ends[1]->x - ends[0]->x), up = abs(ends[1]->y - ends[0]->y);
+    if (!across && !up)
         return;
     Line line = {.end = {{ends[0]->x, ends[0]->y}, {ends[1]->x, ends[1]->y}}};
     float width = MIN(plan->raster.line_width, MAX_LINE_WIDTH);
-    int32_t length = plan->spreads_samples || plan->smooths_lines
-                         ? shape_rectangle(&line, width, plan->smooths_lines ? 0.5f : 0)
-                         : shape_aliased(&line, width);
+    int32_t length = plan->spreads_samples ? shape_rectangle(&line, width, 0)
+                     : plan->smooths_lines ? shape_rectangle(&line, width, 0.5f)
+                     : up > across         ? shape_aliased(&line, width, 1)
+                                           : shape_aliased(&line, width, 0);
     Figure figure;
-    if (length <= 0 || !new_figure(a, &figure))
+    if (length <= 0 || !new_figure(a, &figure, 4))
         return;
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
-        WindowVertex *one = figure.corner[i], *other = figure.corner[3 - i];
-        slide(a, one, ends, i, line.slide[i], provoking);
-        if (plan->stipple_word != NO_WORD)
-            one->words[plan->stipple_word] = (float)a->stipple_count + line.distance[i];
-        copy_vertex(a, other, one);
-        move_to(one, line.end[i][0] - line.side[0], line.end[i][1] - line.side[1]);
-        move_to(other, line.end[i][0] + line.side[0], line.end[i][1] + line.side[1]);
-        for (int k = 0; k < 2 && plan->smooths_lines; k++)
-            set_outline(plan, k ? other : one, i ? line.reach[0] : -line.reach[0], k ? line.reach[1] : -line.reach[1],
-                        line.reach[0], line.reach[1]);
+        WindowVertex *const corners[2] = {hot_vertex(a, figure.vertex[i]), hot_vertex(a, figure.vertex[3 - i])};
+        slide(plan, corners, ends[i], ends[!i], line.slide[i], provoking);
+#pragma GCC unroll 2
+        for (int k = 0; k < 2; k++) {
+            int32_t sign = 2 * k - 1;
+            move_to(corners[k], line.end[i][0] + sign * line.side[0], line.end[i][1] + sign * line.side[1]);
+            if (plan->stipple_word != NO_WORD)
+                corners[k]->words[plan->stipple_word] = (float)a->stipple_count + line.distance[i];
+            if (plan->smooths_lines)
+                set_outline(plan, corners[k], i ? line.reach[0] : -line.reach[0], (float)sign * line.reach[1],
+                            line.reach[0], line.reach[1]);
+        }
     }
     if (plan->stipple_word != NO_WORD)
         a->stipple_count = (a->stipple_count + (uint32_t)length) % (16U * plan->raster.line_stipple_factor);
@@ -210,7 +243,7 @@ void add_line(Assembler *a, const uint32_t numbers[2], uint32_t info)
 
 static WindowVertex *corner_of(const Assembler *a, const Polygon *polygon, uint32_t index)
 {
-    return hot_vertex(a, polygon->first + (index == polygon->count ? 0 : index) * a->plan->layout.hot_stride);
+    return hot_vertex(a, polygon->vertex[index == polygon->count ? 0 : index]);
 }
 
 /* The polygon's normal in window space. Its z is twice the area. */
@@ -236,10 +269,25 @@ static void offset_depth(const Assembler *a, const Polygon *polygon, const doubl
         corner_of(a, polygon, i)->z += (float)slope * plan->raster.offset_factor + unit * plan->raster.offset_units;
 }
 
+/* Lines change nothing in their ends, so they need no copies of those that are not clipped. */
+static void find_corners(Assembler *a, const Triangle *triangle, Polygon *polygon)
+{
+    bool serves = a->plan->has_only_plain_edges;
+    for (int i = 0; i < 3; i++) {
+        polygon->vertex[i] = polygon->original[i] = triangle->vertex[i];
+        serves &= hot_vertex(a, triangle->vertex[i])->x != MUST_CLIP;
+    }
+    polygon->count = 3;
+    polygon->hidden_edges = triangle->info >> INFO_HIDDEN_EDGES_SHIFT;
+    if (!serves)
+        clip_triangle(a, triangle, polygon);
+}
+
 void add_unfilled_triangle(Assembler *a, const Triangle *triangle)
 {
     const RasterState *raster = &a->plan->raster;
-    Polygon polygon = clip_triangle(a, triangle);
+    Polygon polygon;
+    find_corners(a, triangle, &polygon);
     double normal[3] = {0};
     find_normal(a, &polygon, normal);
     Face face = (normal[2] < 0) != raster->front_is_clockwise ? FACE_BACK : FACE_FRONT;
@@ -250,14 +298,15 @@ void add_unfilled_triangle(Assembler *a, const Triangle *triangle)
         offset_depth(a, &polygon, normal);
     uint32_t id = triangle->info & INFO_PRIMITIVE_ID, info = id | (uint32_t)face << INFO_BACK_SHIFT;
     /* The provoking vertex was put first; edges go in the order in which they were given. */
-    for (uint32_t n = 0, i = !raster->first_vertex_provokes; n < polygon.count; n++, i = (i + 1) % polygon.count) {
+    for (uint32_t n = 0; n < polygon.count; n++) {
+        uint32_t i = raster->first_vertex_provokes ? n : n + 1 == polygon.count ? 0 : n + 1;
         const WindowVertex *ends[2] = {corner_of(a, &polygon, i), corner_of(a, &polygon, i + 1)};
         bool shows = !(polygon.hidden_edges >> i & 1);
         if (mode == POLYGON_FILL && n + 2 < polygon.count)
-            add_triangle(a, fan_triangle(a, &polygon, n, id));
+            add_triangle(a, fan_triangle(polygon.vertex, n, id));
         else if (mode == POLYGON_LINE && shows)
-            widen_line(a, ends, ends[0], info);
-        else if (mode == POLYGON_POINT && shows && polygon.original[i] >= 0)
-            widen_point(a, ends[0], point_size(a, (uint32_t)polygon.original[i]), info);
+            widen_line(a, ends, corner_of(a, &polygon, 0), info);
+        else if (mode == POLYGON_POINT && shows && polygon.original[i])
+            widen_point(a, ends[0], point_size(a, vertex_number(a, polygon.original[i])), info);
     }
 }
