@@ -68,6 +68,7 @@ static bool choose_flags(Context *ctx, const ContextRequest *request, Refusal *r
     ctx->reset_strategy = request->lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION;
     if (request->share && request->share->reset_strategy != ctx->reset_strategy)
         return refuse(refusal, REFUSED_SHARE, "contexts that share objects need the same reset strategy");
+    ctx->robust_access = request->robust_access;
     ctx->flags = (request->debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |
                  (request->forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |
                  (request->robust_access ? GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT : 0);
@@ -191,6 +192,13 @@ void gl_make_current(Context *ctx, Drawable *draw, Drawable *read)
 Context *gl_current_context(void)
 {
     return thread_context == &no_context ? NULL : thread_context;
+}
+
+/* Nothing resets a context. */
+GLenum gl_get_graphics_reset_status(Context *ctx)
+{
+    (void)ctx;
+    return GL_NO_ERROR;
 }
 
 void gl_flush(Context *ctx)

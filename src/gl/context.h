@@ -59,7 +59,8 @@ struct Context {
 
     Api api;
     int major, minor;
-    GLbitfield flags; /* GL_CONTEXT_FLAGS */
+    GLbitfield flags;   /* GL_CONTEXT_FLAGS */
+    bool robust_access; /* as it was asked for; every context has it */
     GLenum reset_strategy;
     ShareGroup *shared;
     Renderer *renderer;

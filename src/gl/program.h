@@ -120,7 +120,7 @@ GLuint sampler_unit(const Executable *executable, const GlslSampler *sampler);
 void uniform_set(Context *ctx, GLint location, GLsizei count, unsigned rows, GLenum type, const void *values);
 void uniform_set_matrix(Context *ctx, GLint location, GLsizei count, unsigned columns, unsigned rows, bool transpose,
                         const float *values);
-void uniform_get(Context *ctx, GLuint program, GLint location, GLenum type, void *values);
+void uniform_get(Context *ctx, GLuint program, GLint location, GLenum type, GLsizei room, void *values);
 
 /* The size of the buffer that a name needs. */
 static inline GLint name_size(const char *name, bool is_array)
@@ -142,4 +142,4 @@ typedef struct ActiveOutputs {
     GLchar *name;
 } ActiveOutputs;
 
-void return_active(Context *ctx, const GlslVariable *variable, ActiveOutputs to);
+void return_active(Context *ctx, const GlslVariable *variable, const char *suffix, ActiveOutputs to);

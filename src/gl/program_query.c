@@ -20,7 +20,7 @@ static GLint longest_name(const GlslProgram *linked, GLenum query)
 {
     GLint longest = 0;
     for (uint32_t i = 0; query == GL_ACTIVE_ATTRIBUTE_MAX_LENGTH && i < linked->attribute_count; i++)
-        longest = MAX(longest, name_size(linked->attributes[i].name, linked->attributes[i].is_array));
+        longest = MAX(longest, name_size(linked->attributes[i].name, false));
     for (uint32_t i = 0; query == GL_ACTIVE_UNIFORM_MAX_LENGTH && i < linked->uniform_count; i++)
         longest = MAX(longest, name_size(linked->uniforms[i].name, linked->uniforms[i].is_array));
     for (uint32_t i = 0; query == GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH && i < linked->block_count; i++)
@@ -97,9 +97,9 @@ void gl_get_attached_shaders(Context *ctx, GLuint program, GLsizei maxCount, GLs
     state_return(returned, GL_INT, count);
 }
 
-void return_active(Context *ctx, const GlslVariable *variable, ActiveOutputs to)
+void return_active(Context *ctx, const GlslVariable *variable, const char *suffix, ActiveOutputs to)
 {
-    return_joined(ctx, variable->name, variable->is_array ? "[0]" : "", to.room, to.length, to.name);
+    return_joined(ctx, variable->name, suffix, to.room, to.length, to.name);
     if (to.room >= 0) {
         state_return(variable->size, GL_INT, to.size);
         state_return(variable->type.gl_type, GL_UNSIGNED_INT, to.type);
@@ -114,7 +114,7 @@ void gl_get_active_attrib(Context *ctx, GLuint program, GLuint index, GLsizei bu
         return;
     REQUIRE(ctx, index < executable->linked->attribute_count, GL_INVALID_VALUE, "there is no active attribute %u",
             index);
-    return_active(ctx, &executable->linked->attributes[index], (ActiveOutputs){bufSize, length, size, type, name});
+    return_active(ctx, &executable->linked->attributes[index], "", (ActiveOutputs){bufSize, length, size, type, name});
 }
 
 void gl_get_transform_feedback_varying(Context *ctx, GLuint program, GLuint index, GLsizei bufSize, GLsizei *length,
@@ -125,9 +125,8 @@ void gl_get_transform_feedback_varying(Context *ctx, GLuint program, GLuint inde
         return;
     REQUIRE(ctx, index < executable->linked->feedback_varying_count, GL_INVALID_VALUE,
             "there is no captured varying %u", index);
-    GlslVariable varying = executable->linked->feedback_varyings[index];
-    varying.is_array = false; /* its name is as it was asked for */
-    return_active(ctx, &varying, (ActiveOutputs){bufSize, length, size, type, name});
+    return_active(ctx, &executable->linked->feedback_varyings[index], "",
+                  (ActiveOutputs){bufSize, length, size, type, name});
 }
 
 /* The element that a name picks out, whose location and index are -1 if there is none. */

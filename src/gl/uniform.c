@@ -90,7 +90,7 @@ void uniform_set_matrix(Context *ctx, GLint location, GLsizei count, unsigned co
                 to[first + column * rows + row] = values[first + row * columns + column];
 }
 
-void uniform_get(Context *ctx, GLuint program, GLint location, GLenum type, void *values)
+void uniform_get(Context *ctx, GLuint program, GLint location, GLenum type, GLsizei room, void *values)
 {
     const Executable *executable = require_linked(ctx, program);
     if (!executable)
@@ -100,6 +100,8 @@ void uniform_get(Context *ctx, GLuint program, GLint location, GLenum type, void
     const UniformSlot *slot = &executable->slots[location];
     unsigned count = slot->columns * slot->rows;
     uint32_t words[16];
+    REQUIRE(ctx, room >= (GLsizei)(count * sizeof *words), GL_INVALID_OPERATION, "the uniform needs more than %d bytes",
+            room);
     if (slot->scalar == GLSL_BOOL)
         set_booleans(words, GL_INT, executable->store + slot->offset, count);
     else

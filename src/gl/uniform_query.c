@@ -39,9 +39,8 @@ void gl_get_active_uniform(Context *ctx, GLuint program, GLuint index, GLsizei b
     const GlslUniform *uniform = require_uniform(ctx, require_interface(ctx, program), index);
     if (!uniform)
         return;
-    GlslVariable variable = {
-        .name = uniform->name, .type = uniform->type, .size = uniform->size, .is_array = uniform->is_array};
-    return_active(ctx, &variable, (ActiveOutputs){bufSize, length, size, type, name});
+    GlslVariable variable = {.name = uniform->name, .type = uniform->type, .size = uniform->size};
+    return_active(ctx, &variable, uniform->is_array ? "[0]" : "", (ActiveOutputs){bufSize, length, size, type, name});
 }
 
 static GLint uniform_parameter(const GlslUniform *uniform, GLenum name)

@@ -101,6 +101,8 @@ static void es_lacks_desktop_state(void **state)
     (void)state;
     assert_raises(glEnable(GL_DEPTH_CLAMP), GL_INVALID_ENUM);
     assert_raises(glBlendFunc(GL_SRC1_COLOR, GL_ONE), GL_INVALID_ENUM);
+    assert_raises(get_integer(GL_CONTEXT_FLAGS), GL_INVALID_ENUM);
+    assert_int_equal(get_integer(GL_MAX_CLIP_DISTANCES), 0);
     assert_raises(glLogicOp(GL_XOR), GL_INVALID_OPERATION);
     assert_int_equal(get_integer(GL_BLEND_SRC_RGB), GL_ONE);
 }
