@@ -1,5 +1,5 @@
 /* The data of buffer objects (GL 3.3 section 2.9), and what a write does about recorded work that reads them:
- * nothing, if the bytes were never defined; move to a new store, if little has to be copied; and otherwise wait. */
+ * nothing, if it does not read those bytes; move to a new store, if little has to be copied; and otherwise wait. */
 #include "gl/context.h"
 
 enum { LARGEST_COPY = 256 * 1024 };
@@ -26,7 +26,8 @@ static uint8_t *open_for_writing(Context *ctx, Buffer *buffer, size_t offset, si
 {
     if (!buffer->storage)
         return NULL;
-    unsigned pending = offset < buffer->defined ? renderer_pending_access(ctx->renderer, buffer->storage) : 0;
+    unsigned pending =
+        offset < buffer->defined ? renderer_pending_access_to(ctx->renderer, buffer->storage, offset, size) : 0;
     bool worth_copying = kept <= LARGEST_COPY && (!kept || buffer->size <= LARGEST_COPY);
     if (pending == ACCESS_READ && worth_copying && move_to_copy(ctx, buffer, kept))
         buffer->defined = kept;

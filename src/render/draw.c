@@ -5,6 +5,7 @@ enum {
     BATCH_WORK = PIECE_PRIMITIVES,         /* in primitives */
     STIPPLED_BATCH_WORK = 32 * BATCH_WORK, /* a line's stipple starts over with each batch */
     PIECE_OVERHEAD = 8,
+    LONGEST_SCAN = 768,  /* indices; past that, a wait is small beside the draw */
     PRIMITIVE_COST = 15, /* rough nanoseconds */
     SPARE_ELEMENTS = 16, /* for a piece's overlap with its neighbours */
 };
@@ -13,6 +14,7 @@ typedef struct Recorder {
     Renderer *renderer;
     const DrawState *state;
     Shape shape;
+    Span vertices; /* that the draw may use */
     Piece piece;
 } Recorder;
 
@@ -47,6 +49,7 @@ static bool add_piece(Recorder *recorder)
     }
     last->last_piece = piece;
     last->batch_work += work;
+    last->vertices = span_union(last->vertices, recorder->vertices);
     renderer->geometry_cost += (uint64_t)work * PRIMITIVE_COST;
     renderer->feedback = recorder->state->feedback;
     return true;
@@ -79,12 +82,20 @@ static bool add_run(Recorder *recorder, uint32_t first_instance, uint32_t instan
     return true;
 }
 
+ALWAYS_INLINE uint32_t index_at(const uint8_t *indices, size_t at, size_t size)
+{
+    uint32_t word;
+    uint16_t half;
+    return size == 4   ? *(uint32_t *)memcpy(&word, indices + 4 * at, 4)
+           : size == 2 ? *(uint16_t *)memcpy(&half, indices + 2 * at, 2)
+                       : indices[at];
+}
+
 ALWAYS_INLINE uint32_t find_index(const uint8_t *indices, uint32_t count, uint32_t wanted, size_t size)
 {
     uint32_t at = 0;
-    for (uint32_t index = 0; at < count; at++)
-        if (*(uint32_t *)memcpy(&index, indices + at * size, size) == wanted)
-            break;
+    while (at < count && index_at(indices, at, size) != wanted)
+        at++;
     return at;
 }
 
@@ -115,6 +126,27 @@ static bool add_runs(Recorder *recorder, const DrawCall *call, const uint8_t *in
     return true;
 }
 
+static Span vertex_span(int64_t begin, int64_t end)
+{
+    return begin >= 0 && end <= UINT32_MAX ? (Span){(uint32_t)begin, (uint32_t)end} : EVERYTHING;
+}
+
+static Span indexed_vertices(const Renderer *renderer, const DrawCall *call, const Piece *piece)
+{
+    if (!renderer->scans_indices || piece->element_count > LONGEST_SCAN)
+        return EVERYTHING;
+    uint32_t least = UINT32_MAX, most = 0;
+    for (uint32_t i = 0; i < piece->element_count; i++) {
+        uint32_t index = index_at(piece->indices, i, call->index_size);
+        if (!call->restarts || index != call->restart_index) {
+            least = MIN(least, index);
+            most = MAX(most, index);
+        }
+    }
+    return least <= most ? vertex_span((int64_t)least + call->base_vertex, (int64_t)most + 1 + call->base_vertex)
+                         : (Span){0};
+}
+
 static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
 {
     Renderer *renderer = recorder->renderer;
@@ -124,6 +156,7 @@ static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
     if (!call->index_size) {
         piece->base_vertex = call->first;
         piece->element_count = call->count;
+        recorder->vertices = vertex_span(call->first, call->first + (int64_t)call->count);
         return add_run(recorder, 0, call->instances);
     }
     if (!call->indices || call->first >= call->indices->size)
@@ -131,13 +164,13 @@ static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
     piece->base_vertex = (uint32_t)call->base_vertex;
     piece->indices = call->indices->bytes + call->first;
     piece->element_count = MIN(call->count, (call->indices->size - call->first) >> call->index_size / 2);
+    recorder->vertices = indexed_vertices(renderer, call, piece);
+    Span bytes = {call->first, call->first + piece->element_count * call->index_size};
     bool recorded = call->restarts ? add_runs(recorder, call, piece->indices, piece->element_count)
                                    : add_run(recorder, 0, call->instances);
     /* Held last, as recording may have flushed. Until now, the caller's reference has served. */
-    if (renderer->last.indices != call->indices && !scene_hold(renderer, HOLD_STORAGE, call->indices, ACCESS_READ))
+    if (!scene_hold_storage(renderer, call->indices, ACCESS_READ, bytes))
         renderer_flush(renderer);
-    else
-        renderer->last.indices = call->indices;
     return recorded;
 }
 

@@ -30,25 +30,54 @@ static bool make_room(Renderer *renderer)
     return true;
 }
 
-bool scene_hold(Renderer *renderer, HoldKind kind, void *object, unsigned access)
+static Hold *hold(Renderer *renderer, HoldKind kind, void *object)
 {
     if (!make_room(renderer))
-        return false;
-    Hold *hold = find(renderer->holds, renderer->hold_capacity, object);
-    if (!hold->object) {
-        *hold = (Hold){object, kind, 0};
-        renderer->hold_count++;
-        if (access == ACCESS_READ)
-            renderer->held_bytes += ((Storage *)object)->size;
-        switch (kind) {
-        case HOLD_STORAGE: storage_retain(object); break;
-        case HOLD_IMAGE: image_retain(object); break;
-        case HOLD_ROUTINE: routine_retain(object); break;
-        default: program_retain(object);
-        }
+        return NULL;
+    Hold *found = find(renderer->holds, renderer->hold_capacity, object);
+    if (found->object)
+        return found;
+    *found = (Hold){.object = object, .kind = kind};
+    renderer->hold_count++;
+    switch (kind) {
+    case HOLD_STORAGE: storage_retain(object); break;
+    case HOLD_IMAGE: image_retain(object); break;
+    case HOLD_ROUTINE: routine_retain(object); break;
+    default: program_retain(object);
     }
-    hold->access |= (uint8_t)access;
+    return found;
+}
+
+bool scene_hold(Renderer *renderer, HoldKind kind, void *object)
+{
+    return hold(renderer, kind, object);
+}
+
+bool scene_hold_storage(Renderer *renderer, Storage *storage, Access access, Span bytes)
+{
+    Hold *held = hold(renderer, HOLD_STORAGE, storage);
+    if (!held)
+        return false;
+    if (!held->access && access == ACCESS_READ)
+        renderer->held_bytes += storage->size;
+    held->access |= access;
+    held->bytes = span_union(held->bytes, bytes);
     return true;
+}
+
+/* A vertex outside the array reads its last element, which could then be anywhere for all we know here. */
+void scene_note_vertices(Renderer *renderer)
+{
+    Span vertices = renderer->last.vertices;
+    for (uint32_t i = 0; vertices.end && i < renderer->last.array_count; i++) {
+        const struct VertexArray *array = &renderer->arrays[i];
+        int64_t begin = array->offset + (int64_t)vertices.begin * array->stride;
+        int64_t end = array->offset + (int64_t)(vertices.end - 1) * array->stride + array->size;
+        Hold *held = find(renderer->holds, renderer->hold_capacity, array->storage);
+        bool fits = begin >= 0 && end <= array->storage->size;
+        held->bytes = span_union(held->bytes, fits ? (Span){(uint32_t)begin, (uint32_t)end} : EVERYTHING);
+    }
+    renderer->last.vertices = (Span){0};
 }
 
 void scene_release_holds(Renderer *renderer)
@@ -86,6 +115,16 @@ bool scene_holds_too_much(Renderer *renderer)
 unsigned renderer_pending_access(const Renderer *renderer, const Storage *storage)
 {
     return renderer->holds ? find(renderer->holds, renderer->hold_capacity, storage)->access : 0;
+}
+
+unsigned renderer_pending_access_to(Renderer *renderer, const Storage *storage, size_t offset, size_t size)
+{
+    if (!renderer_pending_access(renderer, storage))
+        return 0;
+    scene_note_vertices(renderer);
+    const Hold *held = find(renderer->holds, renderer->hold_capacity, storage);
+    renderer->scans_indices |= offset || size < storage->size;
+    return offset < held->bytes.end && offset + size > held->bytes.begin ? held->access : 0;
 }
 
 void renderer_sync_storage(Renderer *renderer, const Storage *storage, Access access)

@@ -169,6 +169,8 @@ typedef enum Access { ACCESS_READ = 1, ACCESS_WRITE = 2 } Access;
 
 /* How recorded work uses the storage. Where it only reads, a writer can move to a copy instead of waiting. */
 unsigned renderer_pending_access(const Renderer *renderer, const Storage *storage);
+/* The same for some of its bytes. It may say too much, never too little. */
+unsigned renderer_pending_access_to(Renderer *renderer, const Storage *storage, size_t offset, size_t size);
 void renderer_sync_storage(Renderer *renderer, const Storage *storage, Access access);
 
 /* The same for an image, and also writes out its lazy clears. The functions of transfer.h do this themselves. */

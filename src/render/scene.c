@@ -94,8 +94,8 @@ bool scene_set_target(Renderer *renderer, const Target *target)
     bool ready = reserve_tiles(renderer);
     for (int i = 0; i < ATTACHMENT_COUNT && ready; i++) {
         Image *image = renderer->attachments[i].slice.image;
-        ready = !image || (scene_hold(renderer, HOLD_IMAGE, image, 0) &&
-                           scene_hold(renderer, HOLD_STORAGE, image->storage, ACCESS_WRITE));
+        ready = !image || (scene_hold(renderer, HOLD_IMAGE, image) &&
+                           scene_hold_storage(renderer, image->storage, ACCESS_WRITE, EVERYTHING));
     }
     if (!ready)
         renderer_flush(renderer);

@@ -136,8 +136,21 @@ typedef struct SegmentGroup {
     Segment segments[];
 } SegmentGroup;
 
+/* Bytes or elements from `begin` up to `end`. Zero is empty. */
+typedef struct Span {
+    uint32_t begin, end;
+} Span;
+
+#define EVERYTHING ((Span){0, UINT32_MAX})
+
+static inline Span span_union(Span a, Span b)
+{
+    return !a.end ? b : !b.end ? a : (Span){MIN(a.begin, b.begin), MAX(a.end, b.end)};
+}
+
 typedef struct Hold {
     void *object;
+    Span bytes; /* of a storage: those that are used */
     uint8_t kind, access;
 } Hold;
 
@@ -147,7 +160,10 @@ typedef enum HoldKind { HOLD_STORAGE, HOLD_IMAGE, HOLD_ROUTINE, HOLD_PROGRAM } H
 typedef struct Recording {
     const Program *program;
     Shape shape;
-    const Storage *indices;
+    /* The arrays that `attributes` steps through by vertex, and the vertices that draws have used since the holds
+     * were last told. */
+    uint32_t array_count;
+    Span vertices;
     const GeometryPlan *geometry;
     const AttributeData *attributes;
     StageInputs inputs[STAGE_COUNT];
@@ -190,6 +206,12 @@ struct Renderer {
     Hold *holds;                      /* a hash set */
     uint32_t hold_count, hold_capacity;
     Recording last;
+    struct VertexArray {
+        Storage *storage;
+        int64_t offset;
+        uint32_t stride, size;
+    } arrays[MAX_ATTRIBUTES];
+    bool scans_indices; /* for the vertices that they use, since the program writes to buffers that are in use */
     Keys keys;
     GeometryPlan geometry_plan; /* the next snapshot, less its routines */
     ResourceData *resources;    /* room for the next one of these */
@@ -212,7 +234,9 @@ struct Renderer {
 };
 
 /* holds.c: keeping things alive until the flush. False if memory ran out. */
-bool scene_hold(Renderer *renderer, HoldKind kind, void *object, unsigned access);
+bool scene_hold(Renderer *renderer, HoldKind kind, void *object); /* anything but storage */
+bool scene_hold_storage(Renderer *renderer, Storage *storage, Access access, Span bytes);
+void scene_note_vertices(Renderer *renderer); /* adds `last.vertices` to the holds, before `arrays` changes */
 void scene_release_holds(Renderer *renderer);
 bool scene_holds_too_much(Renderer *renderer);
 

@@ -28,7 +28,7 @@ static void update_key(void *key, const void *bytes, size_t size, const Routine 
 
 static Routine *held(Renderer *renderer, Routine *routine)
 {
-    bool kept = routine && scene_hold(renderer, HOLD_ROUTINE, routine, 0);
+    bool kept = routine && scene_hold(renderer, HOLD_ROUTINE, routine);
     routine_release(routine);
     return kept ? routine : NULL;
 }
@@ -101,7 +101,11 @@ static bool describe_attribute(Renderer *renderer, const Attribute *attribute, s
     data->stride = attribute->stride;
     data->span =
         stride ? (attribute->storage->size - attribute->format.bytes - (uint32_t)start) / attribute->stride : 0;
-    return scene_hold(renderer, HOLD_STORAGE, attribute->storage, ACCESS_READ);
+    if (!scene_hold_storage(renderer, attribute->storage, ACCESS_READ, attribute->divisor ? EVERYTHING : (Span){0}))
+        return false;
+    renderer->arrays[renderer->last.array_count++] =
+        (struct VertexArray){attribute->storage, attribute->offset, attribute->stride, attribute->format.bytes};
+    return true;
 }
 
 static bool snapshot_attributes(Renderer *renderer, const DrawState *state)
@@ -110,6 +114,8 @@ static bool snapshot_attributes(Renderer *renderer, const DrawState *state)
     struct AttributeKey keys[MAX_ATTRIBUTES];
     AttributeData data[MAX_ATTRIBUTES];
     size_t count = 0;
+    scene_note_vertices(renderer);
+    last->array_count = 0;
     for (uint32_t rest = state->program->attributes; rest; rest &= rest - 1, count++)
         if (!describe_attribute(renderer, &state->attributes[__builtin_ctz(rest)], &keys[count], &data[count]))
             return false;
@@ -126,7 +132,7 @@ static bool describe_block(Renderer *renderer, StorageRange range, uint32_t exte
     data->size = MAX(size, extent);
     if (size && size >= extent) {
         data->bytes = range.storage->bytes + range.offset;
-        return scene_hold(renderer, HOLD_STORAGE, range.storage, ACCESS_READ);
+        return scene_hold_storage(renderer, range.storage, ACCESS_READ, (Span){range.offset, range.offset + size});
     }
     uint8_t *copy = arena_alloc(&renderer->arena, (size_t)extent + UNIFORM_PADDING);
     if (copy && size)
@@ -150,7 +156,7 @@ static bool snapshot_resources(Renderer *renderer, const Shader *shader, const S
     SamplerKey keys[MAX_STAGE_SAMPLERS];
     for (unsigned i = 0; i < info->sampler_count; i++) {
         Image *image = bindings->textures[i].image;
-        if (image && !scene_hold(renderer, HOLD_STORAGE, image->storage, ACCESS_READ))
+        if (image && !scene_hold_storage(renderer, image->storage, ACCESS_READ, EVERYTHING))
             return false;
         sampler_describe(&bindings->textures[i], &keys[i], &data->samplers[i]);
     }
@@ -250,7 +256,7 @@ static bool switch_program(Renderer *renderer, Program *program)
     memset(last->inputs, 0, sizeof last->inputs);
     memset(last->routines, 0, sizeof last->routines);
     memset(renderer->keys.vertex.attributes, 0, sizeof renderer->keys.vertex.attributes);
-    return scene_hold(renderer, HOLD_PROGRAM, program, 0);
+    return scene_hold(renderer, HOLD_PROGRAM, program);
 }
 
 /* Anything that flushes comes first. Returns what must be captured. */
