@@ -194,16 +194,34 @@ Context *gl_current_context(void)
     return thread_context == &no_context ? NULL : thread_context;
 }
 
-/* Nothing resets a context. */
+void context_notice_failures(Context *ctx)
+{
+    if (renderer_take_out_of_memory(ctx->renderer))
+        context_error(ctx, GL_OUT_OF_MEMORY, "memory ran out, and some rendering was dropped");
+    if (ctx->lost || !renderer_is_lost(ctx->renderer))
+        return;
+    const char *reason = "a shader looped past the time limit, so this context draws nothing more";
+    ctx->lost = true;
+    if (ctx->reset_strategy == GL_LOSE_CONTEXT_ON_RESET)
+        ctx->reset_status = GL_GUILTY_CONTEXT_RESET;
+    else if (!ctx->debug.prints_errors) /* the program is not looking for resets, so its user has to be told */
+        (void)fprintf(stderr, "clipspace: %s\n", reason);
+    context_error(ctx, GL_CONTEXT_LOST, "%s", reason);
+}
+
+/* A reset is over once it has been reported. */
 GLenum gl_get_graphics_reset_status(Context *ctx)
 {
-    (void)ctx;
-    return GL_NO_ERROR;
+    context_notice_failures(ctx);
+    GLenum status = ctx->reset_status;
+    ctx->reset_status = GL_NO_ERROR;
+    return status;
 }
 
 void gl_flush(Context *ctx)
 {
     renderer_flush(ctx->renderer);
+    context_notice_failures(ctx);
     Drawable *drawable = ctx->draw_drawable;
     if (ctx->framebuffers.front_drawn && drawable && drawable->show_front) {
         ctx->framebuffers.front_drawn = false;

@@ -61,7 +61,8 @@ struct Context {
     int major, minor;
     GLbitfield flags;   /* GL_CONTEXT_FLAGS */
     bool robust_access; /* as it was asked for; every context has it */
-    GLenum reset_strategy;
+    bool lost;
+    GLenum reset_strategy, reset_status;
     ShareGroup *shared;
     Renderer *renderer;
     Drawable *draw_drawable, *read_drawable; /* or NULL. */
@@ -123,6 +124,9 @@ static inline void state_update(Context *ctx, void *field, const void *value, si
 
 #define STATE_SET(ctx, field, value, dirty)                                                                            \
     state_update(ctx, &(field), &(__typeof__(field)){value}, sizeof(field), dirty)
+
+/* Raises the errors of recorded work that has failed since the last time. */
+void context_notice_failures(Context *ctx);
 
 /* Asks the window system whether the drawables have been resized. */
 void context_refresh_drawables(Context *ctx);

@@ -87,8 +87,7 @@ void context_error(Context *ctx, GLenum error, const char *format, ...)
 
 GLenum gl_get_error(Context *ctx)
 {
-    if (renderer_take_out_of_memory(ctx->renderer))
-        context_error(ctx, GL_OUT_OF_MEMORY, "memory ran out, and some rendering was dropped");
+    context_notice_failures(ctx);
     GLenum error = ctx->error;
     ctx->error = GL_NO_ERROR;
     return error;

@@ -1,5 +1,6 @@
 /* KHR_debug. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "gl/support.h"
 
@@ -86,12 +87,26 @@ static void objects_keep_their_labels(void **state)
     assert_raises(glObjectLabel(GL_SHADER, glCreateProgram(), -1, ""), GL_INVALID_VALUE);
 }
 
+static void an_endless_loop_is_reported_as_a_lost_context(void **state)
+{
+    (void)state;
+    Heard heard = {0};
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageCallback(listen_in, &heard);
+    setenv("CLIPSPACE_SHADER_TIMEOUT_MS", "20", 1);
+    use_program(NULL, "uniform float step; out vec4 result;"
+                      "void main() { float x = 0.0; while (x < gl_FragCoord.x) x += step; result = vec4(x); }");
+    draw_everywhere();
+    assert_raises(glFinish(), GL_CONTEXT_LOST);
+    unsetenv("CLIPSPACE_SHADER_TIMEOUT_MS");
+    assert_non_null(strstr(heard.text, "looped past the time limit"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CORE_TEST(errors_name_the_call_and_the_rule),
-        CORE_TEST(filters_end_with_their_group),
-        ES_TEST(the_log_gives_whole_messages_in_order),
+        CORE_TEST(errors_name_the_call_and_the_rule),   CORE_TEST(filters_end_with_their_group),
+        ES_TEST(the_log_gives_whole_messages_in_order), CORE_TEST(an_endless_loop_is_reported_as_a_lost_context),
         CORE_TEST(objects_keep_their_labels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
