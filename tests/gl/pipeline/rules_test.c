@@ -136,6 +136,61 @@ static void wide_points_are_cropped_in_es(void **state)
     assert_int_equal(draw_point_just_outside(), (3 + 5) * 8);
 }
 
+static void small_points_know_their_coordinates(void **state)
+{
+    (void)state;
+    use_program(NULL, "out vec4 result; void main() { result = vec4(gl_PointCoord, dFdx(gl_PointCoord.x), 1); }");
+    draw_at(GL_POINTS, 1, (const float[][2]){{10.25f, 20.875f}});
+    assert_pixel_near(10, 20, 0xbfdfffff, 1);
+    assert_int_equal(count_pixels(CLEAR), SIZE * SIZE - 1);
+}
+
+/* A sliver along the whole of the largest target, and a triangle that fills it. */
+static void the_widest_target_is_covered_to_its_end(void **state)
+{
+    (void)state;
+    GLint width = get_integer(GL_MAX_RENDERBUFFER_SIZE);
+    GLuint framebuffer, color;
+    glGenRenderbuffers(1, &color);
+    glBindRenderbuffer(GL_RENDERBUFFER, color);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, 8);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
+    glViewport(0, 0, width, width);
+    use_color_program();
+    feed_attribute(0, 2, 6, (float[]){-1, -1, 3, -1, -1, 3, -1, -1, 1, -1, 1, 16.0f / (float)width - 1});
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    set_color(RED);
+    glDrawArrays(GL_TRIANGLES, 3, 3);
+    for (int y = 0; y < 8; y++) {
+        int edge = (2 * y + 1) * width / 16;
+        assert_pixel(edge - 1, y, WHITE);
+        assert_pixel(edge, y, RED);
+        assert_pixel(width - 1, y, RED);
+    }
+}
+
+static void geometry_shaders_may_emit_their_limit(void **state)
+{
+    (void)state;
+    link_and_use(assemble_program("void main() { gl_Position = vec4(gl_VertexID % 64, 0, 0, 1); }",
+                                  "layout(points) in; layout(triangle_strip, max_vertices = 256) out;"
+                                  "void main() {"
+                                  "    for (int i = 0; i < 300; i++) {"
+                                  "        vec2 corner = gl_in[0].gl_Position.xy + vec2(i % 2, float(i / 2) / 4.0);"
+                                  "        gl_Position = vec4(corner / 32.0 - 1.0, 0, 1);"
+                                  "        EmitVertex();"
+                                  "    }"
+                                  "}",
+                                  "out vec4 result; void main() { result = vec4(1.0 / 255.0); }"));
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_POINTS, 0, SIZE * 50);
+    assert_int_equal(count_pixels(0x32323232), SIZE * 32);
+    assert_int_equal(count_pixels(CLEAR), SIZE * (SIZE - 32));
+}
+
 static void positions_that_are_no_number_draw_nothing(void **state)
 {
     (void)state;
@@ -161,6 +216,9 @@ int main(void)
                                        CORE_TEST(one_unit_of_offset_settles_a_tie),
                                        CORE_TEST(wide_points_are_clipped_by_their_centres),
                                        ES_TEST(wide_points_are_cropped_in_es),
+                                       CORE_TEST(small_points_know_their_coordinates),
+                                       CORE_TEST(the_widest_target_is_covered_to_its_end),
+                                       CORE_TEST(geometry_shaders_may_emit_their_limit),
                                        CORE_TEST(positions_that_are_no_number_draw_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
