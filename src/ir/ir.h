@@ -70,6 +70,7 @@ Value ir_saturate(Ir *ir, Value a);
 Value ir_fract(Ir *ir, Value a);
 Value ir_lerp(Ir *ir, Value from, Value to, Value weight); /* from + weight * (to - from) */
 Value ir_canonical(Ir *ir, Value a);                       /* every NaN becomes 0x7fc00000 */
+Value ir_polynomial(Ir *ir, Value x, const float *coefficients /* lowest power first */, size_t count);
 Value ir_rsqrt(Ir *ir, Value a);
 Value ir_sin(Ir *ir, Value a);
 Value ir_cos(Ir *ir, Value a);

@@ -133,8 +133,7 @@ Value ir_rsqrt(Ir *ir, Value a)
     return ir_fdiv(ir, ir_float(ir, 1), ir_fsqrt(ir, a));
 }
 
-/* Coefficients from the lowest power up. */
-static Value polynomial(Ir *ir, Value x, const float *coefficients, size_t count)
+Value ir_polynomial(Ir *ir, Value x, const float *coefficients, size_t count)
 {
     Value sum = ir_float(ir, coefficients[--count]);
     while (count)
@@ -155,7 +154,7 @@ static Value reduced_sine(Ir *ir, Value x, Value turns, Value parity)
     const float pi_high = (float)M_PI, pi_low = (float)(M_PI - (double)(float)M_PI);
     Value r = ir_ffnma(ir, turns, ir_float(ir, pi_low), ir_ffnma(ir, turns, ir_float(ir, pi_high), x));
     Value square = ir_fmul(ir, r, r);
-    Value sine = ir_ffma(ir, ir_fmul(ir, r, square), polynomial(ir, square, odd_powers, COUNT(odd_powers)), r);
+    Value sine = ir_ffma(ir, ir_fmul(ir, r, square), ir_polynomial(ir, square, odd_powers, COUNT(odd_powers)), r);
     return ir_xor(ir, bounded(ir, sine, -1, 1), ir_shl(ir, ir_f2i(ir, parity), ir_int(ir, 31)));
 }
 
@@ -177,7 +176,7 @@ Value ir_exp2(Ir *ir, Value a)
     static const float powers[] = {1, 0.693151312f, 0.240164449f, 0.0557999156f, 0.00901702778f, 0.00186713098f};
     Value x = bounded(ir, a, -127, 128), whole = ir_ffloor(ir, x);
     Value scale = ir_f2i(ir, ir_ffma(ir, whole, ir_float(ir, 0x1p23f), ir_float(ir, 127 * 0x1p23f)));
-    return ir_fmul(ir, polynomial(ir, ir_fsub(ir, x, whole), powers, COUNT(powers)), scale);
+    return ir_fmul(ir, ir_polynomial(ir, ir_fsub(ir, x, whole), powers, COUNT(powers)), scale);
 }
 
 /* Absolute error 5e-8; exact at powers of two. Infinity gives 128. */
@@ -189,7 +188,7 @@ static Value finite_log2(Ir *ir, Value a)
     Value exponent = ir_i2f(ir, ir_sar(ir, above_root_half, ir_int(ir, 23)));
     Value mantissa = ir_isub(ir, a, ir_and(ir, above_root_half, ir_int(ir, 0xff800000)));
     Value x = ir_fsub(ir, mantissa, ir_float(ir, 1));
-    Value logarithm = ir_ffma(ir, x, polynomial(ir, x, powers, COUNT(powers)), exponent);
+    Value logarithm = ir_ffma(ir, x, ir_polynomial(ir, x, powers, COUNT(powers)), exponent);
     Value zero = ir_float(ir, 0), undefined = ir_or(ir, ir_fne(ir, a, zero), ir_float(ir, -INFINITY));
     return ir_select(ir, ir_flt(ir, zero, a), logarithm, undefined);
 }

@@ -40,16 +40,6 @@ Value texel_select(Ir *ir, unsigned swizzle, const Value values[4], bool integer
 
 /* sRGB. The curves are polynomials of least maximum error that pass through (1, 1). */
 
-enum { CURVE_TERMS = 7 };
-
-static Value polynomial(Ir *ir, const float coefficients[CURVE_TERMS], Value x)
-{
-    Value sum = ir_float(ir, coefficients[CURVE_TERMS - 1]);
-    for (int power = CURVE_TERMS - 2; power >= 0; power--)
-        sum = ir_ffma(ir, sum, x, ir_float(ir, coefficients[power]));
-    return sum;
-}
-
 /* Within 0.011% of the exact value. */
 static Value decode_srgb(Ir *ir, Value encoded)
 {
@@ -57,7 +47,7 @@ static Value decode_srgb(Ir *ir, Value encoded)
                                   -0.607906401F,   0.391328543F,  -0.112776183F};
     Value dark = ir_fle(ir, encoded, ir_float(ir, 0.04045F));
     Value line = ir_fmul(ir, encoded, ir_float(ir, 1 / 12.92F));
-    return ir_select(ir, dark, line, polynomial(ir, curve, encoded));
+    return ir_select(ir, dark, line, ir_polynomial(ir, encoded, curve, COUNT(curve)));
 }
 
 /* Within 0.04 of an 8-bit step. The curve is a function of the square root. */
@@ -67,7 +57,7 @@ static Value encode_srgb(Ir *ir, Value linear)
                                   -4.83562231F,   3.26234365F, -0.892503619F};
     Value dark = ir_flt(ir, linear, ir_float(ir, 0.0031308F));
     Value line = ir_fmul(ir, linear, ir_float(ir, 12.92F));
-    return ir_select(ir, dark, line, polynomial(ir, curve, ir_fsqrt(ir, linear)));
+    return ir_select(ir, dark, line, ir_polynomial(ir, ir_fsqrt(ir, linear), curve, COUNT(curve)));
 }
 
 static bool is_srgb_field(const Format *format, unsigned field)

@@ -80,10 +80,10 @@ static void assert_watertight(View view)
         glClear(GL_COLOR_BUFFER_BIT);
         draw_globe(&view, &random);
         read_canvas(&canvases[trial % 2], 0, &picture);
-        for (int i = 0; i < WIDTH * HEIGHT; i++)
-            if (picture.color[i / WIDTH][i % WIDTH][0] != ONCE)
-                fail_msg("trial %d covers (%d, %d) %g times", trial, i % WIDTH, i / WIDTH,
-                         (double)picture.color[i / WIDTH][i % WIDTH][0] / ONCE);
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++)
+                if (picture.color[y][x][0] != ONCE)
+                    fail_msg("trial %d covers (%d, %d) %g times", trial, x, y, (double)picture.color[y][x][0] / ONCE);
     }
 }
 
