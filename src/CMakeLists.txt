@@ -1,10 +1,17 @@
 # The layers below the GL API, as one static library that the driver and the unit tests link.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
     base/*.c ir/*.c jit/*.c glsl/*.c image/*.c stages/*.c render/*.c)
+
+# The other architecture's back end is only compiled, with the tests, so that it cannot rot.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(FILTER engine_sources EXCLUDE REGEX "/jit/arm/")
+    file(GLOB foreign_sources jit/arm/*.c)
 else()
-    list(FILTER engine_sources EXCLUDE REGEX "/jit/x86/")
+    file(GLOB foreign_sources jit/x86/*.c)
+endif()
+list(REMOVE_ITEM engine_sources ${foreign_sources})
+if(CLIPSPACE_TESTS)
+    add_library(clipspace_foreign OBJECT ${foreign_sources})
+    target_include_directories(clipspace_foreign PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endif()
 
 # A file named *.simd.c uses base/simd.h, and is compiled once for each instruction set.

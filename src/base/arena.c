@@ -59,6 +59,12 @@ void *arena_refill(Arena *arena, size_t size, size_t alignment)
     return memory;
 }
 
+void *arena_alloc(Arena *arena, size_t size)
+{
+    void *memory = arena_take(arena, size, 8);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size)
 {
     void *copy = arena_take(arena, size, 8);

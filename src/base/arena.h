@@ -34,11 +34,7 @@ static inline void *arena_take(Arena *arena, size_t size, size_t alignment)
 }
 
 /* Zeroed memory. */
-static inline void *arena_alloc(Arena *arena, size_t size)
-{
-    void *memory = arena_take(arena, size, 8);
-    return memory ? memset(memory, 0, size) : NULL;
-}
+void *arena_alloc(Arena *arena, size_t size);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

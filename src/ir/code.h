@@ -179,7 +179,7 @@ void interpret(const Code *code, const void *const *arguments, void *scratch, Ro
 Code ir_prune(Arena *arena, const Code *code);
 
 /* flatten.c */
-Code ir_flatten(Arena *arena, const Code *source, unsigned lanes);
+Code ir_flatten(Arena *arena, const Code *written, unsigned lanes);
 
 /* print.c */
 void ir_print(FILE *file, const Code *code);

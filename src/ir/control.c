@@ -13,7 +13,7 @@ static Variable new_variables(Ir *ir, uint32_t count)
     return first;
 }
 
-static Value access(Ir *ir, Op op, Variable variable, Value a, Value b)
+static Value emit_access(Ir *ir, Op op, Variable variable, Value a, Value b)
 {
     assert(variable && variable < ir->variables.count);
     Variable array = ir->variables.items[variable].array;
@@ -47,13 +47,13 @@ Value ir_get(Ir *ir, Variable variable)
     const Instr *instr = &ir->instrs[last];
     if (last > ir->loop && last > ir->variables.items[info->array].last_indexed_set && ir->links[instr->region].open)
         return instr->op == OP_get ? last : instr->args[0];
-    return ir->variables.items[variable].last_access = access(ir, OP_get, variable, 0, 0);
+    return ir->variables.items[variable].last_access = emit_access(ir, OP_get, variable, 0, 0);
 }
 
 void ir_set(Ir *ir, Variable variable, Value value)
 {
     assert(value);
-    ir->variables.items[variable].last_access = access(ir, OP_set, variable, value, 0);
+    ir->variables.items[variable].last_access = emit_access(ir, OP_set, variable, value, 0);
 }
 
 /* `first` may lie inside its array, whose end is the limit. */
@@ -69,7 +69,7 @@ Value ir_get_indexed(Ir *ir, Variable first, Value index)
     index = clamp_index(ir, first, index);
     if (ir_constant(ir, index, &constant))
         return ir_get(ir, first + constant);
-    return access(ir, OP_get_indexed, first, index, 0);
+    return emit_access(ir, OP_get_indexed, first, index, 0);
 }
 
 void ir_set_indexed(Ir *ir, Variable first, Value index, Value value)
@@ -80,7 +80,7 @@ void ir_set_indexed(Ir *ir, Variable first, Value index, Value value)
         ir_set(ir, first + constant, value);
         return;
     }
-    Value set = access(ir, OP_set_indexed, first, index, value);
+    Value set = emit_access(ir, OP_set_indexed, first, index, value);
     ir->variables.items[ir->variables.items[first].array].last_indexed_set = set;
 }
 
@@ -125,7 +125,7 @@ void ir_end_loop(Ir *ir)
 
 void ir_break(Ir *ir, Block block)
 {
-    access(ir, OP_break, block, 0, 0);
+    emit_access(ir, OP_break, block, 0, 0);
 }
 
 void ir_break_if(Ir *ir, Value condition, Block block)

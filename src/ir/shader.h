@@ -116,7 +116,7 @@ void ir_output(Ir *ir, Slot slot, Value value);
 /* The word at a byte offset in the default uniforms (buffer 0) or the stage's block `buffer - 1`. Offsets that are
  * outside the buffer are clamped. Put the constant part in `offset`; `dynamic_offset` may be no value. */
 Value ir_uniform(Ir *ir, unsigned buffer, uint32_t offset, Value dynamic_offset);
-void ir_sample(Ir *ir, const SampleRequest *request, Value result[4]);
+void ir_sample(Ir *ir, const SampleRequest *sample, Value result[4]);
 
 /* Marks the fragment as discarded. The caller then breaks out of the shader. */
 void ir_discard(Ir *ir);

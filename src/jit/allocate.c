@@ -228,6 +228,12 @@ static Construct *open_construct(Allocator *a)
     return &a->constructs.items[a->constructs.count - 1];
 }
 
+static const Construct *close_construct(Allocator *a)
+{
+    assert(a->constructs.items);
+    return &a->constructs.items[--a->constructs.count];
+}
+
 static void begin_if(Allocator *a, const Step *step)
 {
     Construct *construct = open_construct(a);
@@ -255,7 +261,7 @@ static void catch_up(Allocator *a, Vector vector, Place from, bool unstored, uin
 
 static void end_if(Allocator *a)
 {
-    const Construct *construct = &a->constructs.items[--a->constructs.count];
+    const Construct *construct = close_construct(a);
     uint32_t settled = a->free_registers;
     while (a->transfers.count > construct->first_transfer) {
         const Transfer *phi = &a->transfers.items[--a->transfers.count];
@@ -303,7 +309,7 @@ static void begin_loop(Allocator *a, const Step *step)
 
 static void end_loop(Allocator *a, const Step *step)
 {
-    const Construct *construct = &a->constructs.items[--a->constructs.count];
+    const Construct *construct = close_construct(a);
     const Transfer *wanted = &a->transfers.items[construct->first_transfer];
     uint32_t carries = a->first_capture - construct->first_transfer;
     for (uint32_t i = 0; i < carries; i++)

@@ -121,8 +121,8 @@ void SIMD_NAME(move_planes)(Tile *tile, const Attachment *attachment, bool to_im
                      .stride = level->row_stride,
                      .width = MIN(level->width - x, (uint32_t)TILE_SIZE),
                      .height = MIN(level->height - y, (uint32_t)TILE_SIZE)};
-        for (unsigned word = 0; word < format_words(&shape->format); word++)
-            rows.planes[word] = plane_of(tile, attachment, word, sample);
+        for (unsigned word = 0; word < COUNT(rows.planes); word++)
+            rows.planes[word] = plane_of(tile, attachment, MIN(word, format_words(&shape->format) - 1), sample);
         if (to_image)
             move_any_rows(&rows, shape->format.bytes, true);
         else

@@ -152,6 +152,7 @@ static void draw_triangles(Tile *tile)
     if (!tile->triangle_count)
         return;
     const PixelState *state = tile->state;
+    assert(state);
     const PixelPlan *plan = state->plan;
     bool in_order = state->fragment && !plan->visible;
     if (in_order || tile->record_end + ROUND_UP(tile->triangle_count, 16U) * plan->record_size > RECORD_BYTES)
@@ -243,8 +244,6 @@ static Tile *tile_for(Renderer *renderer, Worker *worker)
         return NULL;
     tile->setups = (Setups *)(tile->memory + planes_end);
     tile->quads = (Patch *)(tile->setups + 1);
-    tile->renderer = renderer;
-    tile->worker = worker;
     return tile;
 }
 
@@ -259,6 +258,8 @@ void draw_tile(Renderer *renderer, uint32_t index, int worker)
             y = (int32_t)(index / renderer->columns % renderer->rows) * TILE_SIZE;
     tile->rect = (Rect){x, y, x + TILE_SIZE, y + TILE_SIZE};
     tile->layer = index / renderer->columns / renderer->rows;
+    tile->renderer = renderer;
+    tile->worker = &renderer->workers[worker];
     tile->loaded = tile->changed = 0;
     tile->failed = false;
     tile->sample_bits = ~0ULL >> 16 * (MAX_SAMPLES - renderer->target.samples);

@@ -33,20 +33,20 @@ typedef struct Access {
 #define REPEAT_LANE 0x4e040400U  /* dup; the lane goes in bits 19 and 20 */
 #define WORD_OUT 0x0e043c00U     /* umov; the same */
 
-static inline void emit(Backend *arm, uint32_t opcode, unsigned d, unsigned n, unsigned m)
+static inline void emit(Backend *backend, uint32_t opcode, unsigned d, unsigned n, unsigned m)
 {
-    frame_word(arm, opcode | d | n << 5 | m << 16);
+    frame_word(backend, opcode | d | n << 5 | m << 16);
 }
 
 /* places.c */
-void arm_number(Backend *arm, unsigned x, int32_t number);
-void arm_access(Backend *arm, Access access, unsigned t, unsigned base, int32_t offset); /* may use X_FAR */
-unsigned arm_pointer(Backend *arm, Value pointer);
-unsigned arm_constant(Backend *arm, unsigned v, int32_t offset); /* loads and returns `v` */
-unsigned arm_in_register(Backend *arm, Place place, unsigned temporary);
-void arm_lane(Backend *arm, unsigned x, Place place, unsigned lane);
-void arm_make_pointer(Backend *arm, const Instr *instr, Place offset);
-void arm_copy(Backend *arm, unsigned to, unsigned from);
+void arm_number(Backend *backend, unsigned x, int32_t number);
+void arm_access(Backend *backend, Access access, unsigned t, unsigned base, int32_t offset); /* may use X_FAR */
+unsigned arm_pointer(Backend *backend, Value pointer);
+unsigned arm_constant(Backend *backend, unsigned v, int32_t offset); /* loads and returns `v` */
+unsigned arm_in_register(Backend *backend, Place place, unsigned temporary);
+void arm_lane(Backend *backend, unsigned x, Place place, unsigned lane);
+void arm_make_pointer(Backend *backend, const Instr *instr, Place offset);
+void arm_copy(Backend *backend, unsigned to, unsigned from);
 
 /* memory.c */
-void arm_access_memory(Backend *arm, const Instr *instr, unsigned part, unsigned result, const Place operands[4]);
+void arm_access_memory(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Place operands[4]);

@@ -13,65 +13,66 @@ typedef struct Encoding {
 enum { INTEGER = P66 | M0F, EXTENDED = P66 | M0F38, ROUND = P66 | M0F3A | 0x08, COMPARE = M0F | 0xc2 };
 
 static const Encoding encodings[OP_constant] = {
-    [OP_fsqrt] = {M0F | 0x51},
-    [OP_fround] = {ROUND, WITH(8)},
-    [OP_ffloor] = {ROUND, WITH(9)},
-    [OP_fceil] = {ROUND, WITH(10)},
-    [OP_ftrunc] = {ROUND, WITH(11)},
-    [OP_f2i] = {PF3 | M0F | 0x5b},
-    [OP_f2i_round] = {P66 | M0F | 0x5b},
-    [OP_i2f] = {M0F | 0x5b},
-    [OP_iabs] = {EXTENDED | 0x1e},
-    [OP_fadd] = {M0F | 0x58},
-    [OP_fsub] = {M0F | 0x5c},
-    [OP_fmul] = {M0F | 0x59},
-    [OP_fdiv] = {M0F | 0x5e},
-    [OP_fmin] = {M0F | 0x5d},
-    [OP_fmax] = {M0F | 0x5f},
-    [OP_feq] = {COMPARE, WITH(0)},
-    [OP_flt] = {COMPARE, WITH(1)},
-    [OP_fle] = {COMPARE, WITH(2)},
-    [OP_fne] = {COMPARE, WITH(4)},
-    [OP_iadd] = {INTEGER | 0xfe},
-    [OP_isub] = {INTEGER | 0xfa},
-    [OP_imul] = {EXTENDED | 0x40},
-    [OP_imin] = {EXTENDED | 0x39},
-    [OP_imax] = {EXTENDED | 0x3d},
-    [OP_umin] = {EXTENDED | 0x3b},
-    [OP_umax] = {EXTENDED | 0x3f},
-    [OP_ieq] = {INTEGER | 0x76},
-    [OP_igt] = {INTEGER | 0x66},
-    [OP_and] = {INTEGER | 0xdb},
-    [OP_or] = {INTEGER | 0xeb},
-    [OP_xor] = {INTEGER | 0xef},
-    [OP_andnot] = {INTEGER | 0xdf},
-    [OP_shl] = {EXTENDED | 0x47, .by_constant = 6},
-    [OP_shr] = {EXTENDED | 0x45, .by_constant = 2},
-    [OP_sar] = {EXTENDED | 0x46, .by_constant = 4},
+    [OP_fsqrt] = {.opcode = M0F | 0x51},
+    [OP_fround] = {.opcode = ROUND, WITH(8)},
+    [OP_ffloor] = {.opcode = ROUND, WITH(9)},
+    [OP_fceil] = {.opcode = ROUND, WITH(10)},
+    [OP_ftrunc] = {.opcode = ROUND, WITH(11)},
+    [OP_f2i] = {.opcode = PF3 | M0F | 0x5b},
+    [OP_f2i_round] = {.opcode = P66 | M0F | 0x5b},
+    [OP_i2f] = {.opcode = M0F | 0x5b},
+    [OP_iabs] = {.opcode = EXTENDED | 0x1e},
+    [OP_fadd] = {.opcode = M0F | 0x58},
+    [OP_fsub] = {.opcode = M0F | 0x5c},
+    [OP_fmul] = {.opcode = M0F | 0x59},
+    [OP_fdiv] = {.opcode = M0F | 0x5e},
+    [OP_fmin] = {.opcode = M0F | 0x5d},
+    [OP_fmax] = {.opcode = M0F | 0x5f},
+    [OP_feq] = {.opcode = COMPARE, WITH(0)},
+    [OP_flt] = {.opcode = COMPARE, WITH(1)},
+    [OP_fle] = {.opcode = COMPARE, WITH(2)},
+    [OP_fne] = {.opcode = COMPARE, WITH(4)},
+    [OP_iadd] = {.opcode = INTEGER | 0xfe},
+    [OP_isub] = {.opcode = INTEGER | 0xfa},
+    [OP_imul] = {.opcode = EXTENDED | 0x40},
+    [OP_imin] = {.opcode = EXTENDED | 0x39},
+    [OP_imax] = {.opcode = EXTENDED | 0x3d},
+    [OP_umin] = {.opcode = EXTENDED | 0x3b},
+    [OP_umax] = {.opcode = EXTENDED | 0x3f},
+    [OP_ieq] = {.opcode = INTEGER | 0x76},
+    [OP_igt] = {.opcode = INTEGER | 0x66},
+    [OP_and] = {.opcode = INTEGER | 0xdb},
+    [OP_or] = {.opcode = INTEGER | 0xeb},
+    [OP_xor] = {.opcode = INTEGER | 0xef},
+    [OP_andnot] = {.opcode = INTEGER | 0xdf},
+    [OP_shl] = {.opcode = EXTENDED | 0x47, .by_constant = 6},
+    [OP_shr] = {.opcode = EXTENDED | 0x45, .by_constant = 2},
+    [OP_sar] = {.opcode = EXTENDED | 0x46, .by_constant = 4},
     [OP_shl16] = {.by_constant = 6},
     [OP_shr16] = {.by_constant = 2},
     [OP_sar16] = {.by_constant = 4},
-    [OP_add16] = {INTEGER | 0xfd, .narrow = true},
-    [OP_sub16] = {INTEGER | 0xf9, .narrow = true},
-    [OP_mul16] = {INTEGER | 0xd5, .narrow = true},
-    [OP_mulhi16] = {INTEGER | 0xe4, .narrow = true},
-    [OP_mulround16] = {EXTENDED | 0x0b, .narrow = true},
-    [OP_umin16] = {EXTENDED | 0x3a, .narrow = true},
-    [OP_addsat16] = {INTEGER | 0xdd, .narrow = true},
-    [OP_subsat16] = {INTEGER | 0xd9, .narrow = true},
-    [OP_dot16] = {INTEGER | 0xf5, .narrow = true},
-    [OP_dot8] = {EXTENDED | 0x04, .narrow = true},
-    [OP_addsat8] = {INTEGER | 0xdc, .narrow = true},
-    [OP_subsat8] = {INTEGER | 0xd8, .narrow = true},
-    [OP_ffma] = {EXTENDED | 0x98},
-    [OP_ffms] = {EXTENDED | 0x9a},
-    [OP_ffnma] = {EXTENDED | 0x9c},
+    [OP_add16] = {.opcode = INTEGER | 0xfd, .narrow = true},
+    [OP_sub16] = {.opcode = INTEGER | 0xf9, .narrow = true},
+    [OP_mul16] = {.opcode = INTEGER | 0xd5, .narrow = true},
+    [OP_mulhi16] = {.opcode = INTEGER | 0xe4, .narrow = true},
+    [OP_mulround16] = {.opcode = EXTENDED | 0x0b, .narrow = true},
+    [OP_umin16] = {.opcode = EXTENDED | 0x3a, .narrow = true},
+    [OP_addsat16] = {.opcode = INTEGER | 0xdd, .narrow = true},
+    [OP_subsat16] = {.opcode = INTEGER | 0xd9, .narrow = true},
+    [OP_dot16] = {.opcode = INTEGER | 0xf5, .narrow = true},
+    [OP_dot8] = {.opcode = EXTENDED | 0x04, .narrow = true},
+    [OP_addsat8] = {.opcode = INTEGER | 0xdc, .narrow = true},
+    [OP_subsat8] = {.opcode = INTEGER | 0xd8, .narrow = true},
+    [OP_ffma] = {.opcode = EXTENDED | 0x98},
+    [OP_ffms] = {.opcode = EXTENDED | 0x9a},
+    [OP_ffnma] = {.opcode = EXTENDED | 0x9c},
 };
 
 /* Only AVX-512 can broadcast as part of another instruction. */
-static Operand last_operand(Backend *x, Operand operand, bool narrow)
+static Operand last_operand(Backend *backend, Operand operand, bool narrow)
 {
-    return operand.broadcast && (narrow || full_length(x) != ZMM) ? reg(x86_in_register(x, operand, SPARE)) : operand;
+    return operand.broadcast && (narrow || full_length(backend) != ZMM) ? reg(x86_in_register(backend, operand, SPARE))
+                                                                        : operand;
 }
 
 static void swap(Operand *a, Operand *b)
@@ -81,32 +82,32 @@ static void swap(Operand *a, Operand *b)
     *b = first;
 }
 
-static void simple(Backend *x, Op op, unsigned result, Operand a, Operand b)
+static void simple(Backend *backend, Op op, unsigned result, Operand a, Operand b)
 {
     const Encoding *encoding = &encodings[op];
     if (op_info[op].arity == 1 || ((op_info[op].flags & COMMUTES) && a.in_memory))
         swap(&a, &b);
-    unsigned source = x86_in_register(x, a, TEMPORARY);
-    b = last_operand(x, b, encoding->narrow);
-    bool through_mask = (op_info[op].flags & COMPARES) && full_length(x) == ZMM;
-    vector(x, encoding->opcode, through_mask ? 1 : result, source, b);
+    unsigned source = x86_in_register(backend, a, TEMPORARY);
+    b = last_operand(backend, b, encoding->narrow);
+    bool through_mask = (op_info[op].flags & COMPARES) && full_length(backend) == ZMM;
+    vector(backend, encoding->opcode, through_mask ? 1 : result, source, b);
     if (encoding->has_immediate)
-        byte(x, encoding->immediate);
+        byte(backend, encoding->immediate);
     if (through_mask)
-        vector(x, PF3 | M0F38 | 0x38 /* vpmovm2d */, result, 0, reg(1));
+        vector(backend, PF3 | M0F38 | 0x38 /* vpmovm2d */, result, 0, reg(1));
 }
 
-static void shift_by_constant(Backend *x, Op op, unsigned result, Operand a, uint32_t count)
+static void shift_by_constant(Backend *backend, Op op, unsigned result, Operand a, uint32_t count)
 {
     bool halves = op_info[op].arity == 1;
-    Operand source = reg(x86_in_register(x, a, TEMPORARY));
-    vector(x, INTEGER | (halves ? 0x71 : 0x72), encodings[op].by_constant, result, source);
-    byte(x, halves ? count & 15 : MIN(count, 32U));
+    Operand source = reg(x86_in_register(backend, a, TEMPORARY));
+    vector(backend, INTEGER | (halves ? 0x71 : 0x72), encodings[op].by_constant, result, source);
+    byte(backend, halves ? count & 15 : MIN(count, 32U));
 }
 
 /* For instructions that overwrite their first operand and read a second register and a third operand: puts one of
  * the three in `result`, and gives the role (0, 1 or 2) that each plays. */
-static void cast_roles(Backend *x, unsigned result, Operand operands[3], int roles[3])
+static void cast_roles(Backend *backend, unsigned result, Operand operands[3], int roles[3])
 {
     int first = -1;
     for (int i = 0; i < 3; i++)
@@ -114,127 +115,129 @@ static void cast_roles(Backend *x, unsigned result, Operand operands[3], int rol
             first = i;
     for (int i = 0; i < 3 && first < 0; i++)
         if (operands[i].in_memory || i == 2)
-            x86_load(x, result, operands[first = i]);
+            x86_load(backend, result, operands[first = i]);
     int second = (first + 1) % 3, third = (first + 2) % 3;
     if (operands[second].in_memory) {
         second = third;
         third = (first + 1) % 3;
     }
-    Operand source = reg(x86_in_register(x, operands[second], TEMPORARY));
-    operands[2] = last_operand(x, operands[third], false);
+    Operand source = reg(x86_in_register(backend, operands[second], TEMPORARY));
+    operands[2] = last_operand(backend, operands[third], false);
     operands[1] = source;
     roles[first] = 0;
     roles[second] = 1;
     roles[third] = 2;
 }
 
-static void multiply_add(Backend *x, Op op, unsigned result, Operand operands[3])
+static void multiply_add(Backend *backend, Op op, unsigned result, Operand operands[3])
 {
     static const uint32_t form_by_addend[] = {0x20 /* 231 */, 0x00 /* 132 */, 0x10 /* 213 */};
     int roles[3];
-    cast_roles(x, result, operands, roles);
-    vector(x, encodings[op].opcode + form_by_addend[roles[2]], result, operands[1].base, operands[2]);
+    cast_roles(backend, result, operands, roles);
+    vector(backend, encodings[op].opcode + form_by_addend[roles[2]], result, operands[1].base, operands[2]);
 }
 
-static void select_lanes(Backend *x, unsigned result, Operand operands[3])
+static void select_lanes(Backend *backend, unsigned result, Operand operands[3])
 {
-    if (full_length(x) == ZMM) {
+    if (full_length(backend) == ZMM) {
         static const unsigned truth[] = {0xf0, 0xcc, 0xaa};
         int roles[3];
-        cast_roles(x, result, operands, roles);
-        vector(x, P66 | M0F3A | 0x25 /* vpternlogd */, result, operands[1].base, operands[2]);
-        byte(x, (truth[roles[0]] & truth[roles[1]]) | (~truth[roles[0]] & truth[roles[2]]));
+        cast_roles(backend, result, operands, roles);
+        vector(backend, P66 | M0F3A | 0x25 /* vpternlogd */, result, operands[1].base, operands[2]);
+        byte(backend, (truth[roles[0]] & truth[roles[1]]) | (~truth[roles[0]] & truth[roles[2]]));
         return;
     }
     /* With all three in memory, the result's register is free to serve as a third temporary. */
-    Operand yes = last_operand(x, operands[1], false);
-    unsigned condition = x86_in_register(x, operands[0], TEMPORARY);
-    unsigned no = x86_in_register(x, operands[2],
+    Operand yes = last_operand(backend, operands[1], false);
+    unsigned condition = x86_in_register(backend, operands[0], TEMPORARY);
+    unsigned no = x86_in_register(backend, operands[2],
                                   !operands[0].in_memory               ? TEMPORARY
                                   : yes.in_memory || yes.base != SPARE ? SPARE
                                                                        : result);
-    vector(x, P66 | M0F3A | 0x4a /* vblendvps */, result, no, yes);
-    byte(x, condition << 4);
+    vector(backend, P66 | M0F3A | 0x4a /* vblendvps */, result, no, yes);
+    byte(backend, condition << 4);
 }
 
-static void shuffle_bytes(Backend *x, unsigned result, Operand a, int32_t indices)
+static void shuffle_bytes(Backend *backend, unsigned result, Operand a, int32_t indices)
 {
-    vector(x, EXTENDED | 0x00 /* vpshufb */, result, x86_in_register(x, a, TEMPORARY), constant_at(indices));
+    vector(backend, EXTENDED | 0x00 /* vpshufb */, result, x86_in_register(backend, a, TEMPORARY),
+           constant_at(indices));
 }
 
-static void from_half(Backend *x, unsigned result, Operand a)
+static void from_half(Backend *backend, unsigned result, Operand a)
 {
-    if (full_length(x) == ZMM) {
-        vector(x, PF3 | M0F38 | 0x33 /* vpmovdw */, x86_in_register(x, a, TEMPORARY), 0, reg(TEMPORARY));
+    if (full_length(backend) == ZMM) {
+        vector(backend, PF3 | M0F38 | 0x33 /* vpmovdw */, x86_in_register(backend, a, TEMPORARY), 0, reg(TEMPORARY));
     } else {
-        shuffle_bytes(x, TEMPORARY, a, frame_quad_constant(x, (const uint8_t[16]){0, 1, 4, 5, 8, 9, 12, 13}));
-        vector(x, WIDE | P66 | M0F3A | 0x00 /* vpermq */, TEMPORARY, 0, reg(TEMPORARY));
-        byte(x, 0x08);
+        shuffle_bytes(backend, TEMPORARY, a,
+                      frame_quad_constant(backend, (const uint8_t[16]){0, 1, 4, 5, 8, 9, 12, 13}));
+        vector(backend, WIDE | P66 | M0F3A | 0x00 /* vpermq */, TEMPORARY, 0, reg(TEMPORARY));
+        byte(backend, 0x08);
     }
-    vector(x, EXTENDED | 0x13 /* vcvtph2ps */, result, 0, reg(TEMPORARY));
+    vector(backend, EXTENDED | 0x13 /* vcvtph2ps */, result, 0, reg(TEMPORARY));
 }
 
-static void to_half(Backend *x, unsigned result, Operand a)
+static void to_half(Backend *backend, unsigned result, Operand a)
 {
-    vector(x, P66 | M0F3A | 0x1d /* vcvtps2ph */, x86_in_register(x, a, TEMPORARY), 0, reg(TEMPORARY));
-    byte(x, 0);
-    vector(x, EXTENDED | 0x33 /* vpmovzxwd */, result, 0, reg(TEMPORARY));
+    vector(backend, P66 | M0F3A | 0x1d /* vcvtps2ph */, x86_in_register(backend, a, TEMPORARY), 0, reg(TEMPORARY));
+    byte(backend, 0);
+    vector(backend, EXTENDED | 0x33 /* vpmovzxwd */, result, 0, reg(TEMPORARY));
 }
 
-static void shuffle(Backend *x, const Instr *instr, unsigned result, Operand a, Operand b)
+static void shuffle(Backend *backend, const Instr *instr, unsigned result, Operand a, Operand b)
 {
-    b = last_operand(x, b, false);
+    b = last_operand(backend, b, false);
     if (instr->args[0] == instr->args[1])
-        vector(x, INTEGER | 0x70 /* vpshufd */, result, 0, b);
+        vector(backend, INTEGER | 0x70 /* vpshufd */, result, 0, b);
     else
-        vector(x, M0F | 0xc6 /* vshufps */, result, x86_in_register(x, a, TEMPORARY), b);
-    byte(x, instr->immediate);
+        vector(backend, M0F | 0xc6 /* vshufps */, result, x86_in_register(backend, a, TEMPORARY), b);
+    byte(backend, instr->immediate);
 }
 
-static void broadcast_general(Backend *x, unsigned result, General from)
+static void broadcast_general(Backend *backend, unsigned result, General from)
 {
-    sized(x, VMOVD_IN, XMM, TEMPORARY, 0, reg(from));
-    vector(x, VBROADCAST, result, 0, reg(TEMPORARY));
+    sized(backend, VMOVD_IN, XMM, TEMPORARY, 0, reg(from));
+    vector(backend, VBROADCAST, result, 0, reg(TEMPORARY));
 }
 
-static void any_lane(Backend *x, unsigned result, Operand condition)
+static void any_lane(Backend *backend, unsigned result, Operand condition)
 {
-    x86_lane_bits(x, condition);
-    plain(x, 0xf7, 3 /* neg */, reg(RAX));
-    plain(x, 0x1b /* sbb */, RAX, reg(RAX));
-    broadcast_general(x, result, RAX);
+    x86_lane_bits(backend, condition);
+    plain(backend, 0xf7, 3 /* neg */, reg(RAX));
+    plain(backend, 0x1b /* sbb */, RAX, reg(RAX));
+    broadcast_general(backend, result, RAX);
 }
 
-void backend_operate(Backend *x, const Instr *instr, unsigned part, unsigned result, const Place places[4])
+void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Place places[4])
 {
-    frame_reserve(x);
+    frame_reserve(backend);
     Op op = instr->op;
     if (op_is_arithmetic(op) && encodings[op].by_constant && (!places[1].kind || places[1].kind == PLACE_CONSTANT)) {
-        uint32_t count = places[1].kind ? x->code->instrs[places[1].number].immediate : instr->immediate;
-        shift_by_constant(x, op, result, x86_operand(x, places[0]), count);
+        uint32_t count = places[1].kind ? backend->code->instrs[places[1].number].immediate : instr->immediate;
+        shift_by_constant(backend, op, result, x86_operand(backend, places[0]), count);
         return;
     }
     Operand operands[4] = {0};
     for (unsigned i = 0; i < op_info[op].arity; i++)
-        operands[i] = x86_operand(x, places[i]);
+        operands[i] = x86_operand(backend, places[i]);
     switch (op) {
     case OP_ffma:
     case OP_ffms:
-    case OP_ffnma: multiply_add(x, op, result, operands); break;
-    case OP_select: select_lanes(x, result, operands); break;
-    case OP_bytes: shuffle_bytes(x, result, operands[0], frame_byte_choices(x, instr->immediate)); break;
-    case OP_from_half: from_half(x, result, operands[0]); break;
-    case OP_to_half: to_half(x, result, operands[0]); break;
-    case OP_shuffle: shuffle(x, instr, result, operands[0], operands[1]); break;
-    case OP_any: any_lane(x, result, operands[0]); break;
-    case OP_lane: x86_load(x, result, constant_at(frame_lane_numbers(x, part))); break;
-    case OP_first_item: broadcast_general(x, result, (General)FIRST_ITEM); break;
+    case OP_ffnma: multiply_add(backend, op, result, operands); break;
+    case OP_select: select_lanes(backend, result, operands); break;
+    case OP_bytes: shuffle_bytes(backend, result, operands[0], frame_byte_choices(backend, instr->immediate)); break;
+    case OP_from_half: from_half(backend, result, operands[0]); break;
+    case OP_to_half: to_half(backend, result, operands[0]); break;
+    case OP_shuffle: shuffle(backend, instr, result, operands[0], operands[1]); break;
+    case OP_any: any_lane(backend, result, operands[0]); break;
+    case OP_lane: x86_load(backend, result, constant_at(frame_lane_numbers(backend, part))); break;
+    case OP_first_item: broadcast_general(backend, result, (General)FIRST_ITEM); break;
     default:
         if (op_is_arithmetic(op))
-            simple(x, op, result, operands[0], operands[1]);
+            simple(backend, op, result, operands[0], operands[1]);
         else if (op_info[op].flags & POINTER)
-            x86_make_pointer(x, instr, operands[1]);
+            x86_make_pointer(backend, instr, operands[1]);
         else
-            x86_access_memory(x, instr, part, result, operands);
+            x86_access_memory(backend, instr, part, result, operands);
     }
 }

@@ -18,29 +18,29 @@ enum {
     VSIGNS_TO_MASK = PF3 | M0F38 | 0x39,
 };
 
-static inline Length full_length(const Backend *x)
+static inline Length full_length(const Backend *backend)
 {
-    return x->lanes == 16 ? ZMM : YMM;
+    return backend->lanes == 16 ? ZMM : YMM;
 }
 
-static inline void byte(Backend *x, unsigned value)
+static inline void byte(Backend *backend, unsigned value)
 {
-    *x->next++ = (uint8_t)value;
+    *backend->next++ = (uint8_t)value;
 }
 
-static inline void plain(Backend *x, uint32_t opcode, unsigned r, Operand rm)
+static inline void plain(Backend *backend, uint32_t opcode, unsigned r, Operand rm)
 {
-    x->next = encode_plain(x->next, opcode, r, rm);
+    backend->next = encode_plain(backend->next, opcode, r, rm);
 }
 
-static inline void sized(Backend *x, uint32_t opcode, Length length, unsigned r, unsigned source, Operand rm)
+static inline void sized(Backend *backend, uint32_t opcode, Length length, unsigned r, unsigned source, Operand rm)
 {
-    x->next = encode_vector(x->next, opcode, length, r, source, rm);
+    backend->next = encode_vector(backend->next, opcode, length, r, source, rm);
 }
 
-static inline void vector(Backend *x, uint32_t opcode, unsigned r, unsigned source, Operand rm)
+static inline void vector(Backend *backend, uint32_t opcode, unsigned r, unsigned source, Operand rm)
 {
-    sized(x, opcode, full_length(x), r, source, rm);
+    sized(backend, opcode, full_length(backend), r, source, rm);
 }
 
 static inline Operand constant_at(int32_t offset)
@@ -49,12 +49,12 @@ static inline Operand constant_at(int32_t offset)
 }
 
 /* places.c */
-General x86_pointer(Backend *x, Value pointer);
-Operand x86_operand(Backend *x, Place place);
-void x86_load(Backend *x, unsigned r, Operand from);
-unsigned x86_in_register(Backend *x, Operand operand, unsigned temporary);
-void x86_lane_bits(Backend *x, Operand condition); /* into EAX */
-void x86_make_pointer(Backend *x, const Instr *instr, Operand offset);
+General x86_pointer(Backend *backend, Value pointer);
+Operand x86_operand(Backend *backend, Place place);
+void x86_load(Backend *backend, unsigned r, Operand from);
+unsigned x86_in_register(Backend *backend, Operand operand, unsigned temporary);
+void x86_lane_bits(Backend *backend, Operand condition); /* into EAX */
+void x86_make_pointer(Backend *backend, const Instr *instr, Operand offset);
 
 /* memory.c */
-void x86_access_memory(Backend *x, const Instr *instr, unsigned part, unsigned result, const Operand operands[4]);
+void x86_access_memory(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Operand operands[4]);
