@@ -14,7 +14,7 @@ const OpInfo op_info[OP_COUNT] = {
 };
 /* clang-format on */
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 512, MOST_INSTRUCTIONS = 1 << 22 /* more count as running out of memory */ };
 
 static Value *bucket_of(const Ir *ir, const Instr *instr)
 {
@@ -33,6 +33,8 @@ static void link_into(Ir *ir, Value *bucket, Value value)
 
 static void reserve(Ir *ir, uint32_t capacity)
 {
+    if (capacity > MOST_INSTRUCTIONS)
+        longjmp(*ir->arena->escape, ARENA_EXHAUSTED);
     Instr *instrs = arena_take(ir->arena, capacity * sizeof *instrs, 32);
     struct Link *links = arena_take(ir->arena, capacity * sizeof *links, 8);
     if (ir->count) {

@@ -43,8 +43,8 @@ void backend_begin_body(Backend *backend);
 MachineCode backend_finish(Backend *backend, uint32_t slot_count);
 
 void backend_move(Backend *backend, Place to, Place from);
-/* `operands` are by the instruction's own numbering; the offsets of a gather or scatter are in memory. */
-void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Place operands[4]);
+/* The operands' places are by the instruction's own numbering; the offsets of a gather or scatter are in memory. */
+void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Place places[4]);
 
 typedef enum When { ALWAYS, IF_ANY_LANE, IF_NO_LANE } When;
 
