@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the glue of the GL layer: enums, prototypes, entry points and their lookup, and the extension table.
+"""Writes the glue of the GL layer: enums, prototypes, entry points with their recorders and lookup, and the extension table.
 
 A call is implemented if a C file of the layer defines its function, or the function that its family calls.
 """
@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Iterator, Optional
 
-from gl_registry import Annotations, Call, Registry, read_annotations, read_registry
+from gl_registry import COMPAT, Annotations, Call, Parameter, Registry, read_annotations, read_registry
 
 TYPE_ENUMS = {
     "GLboolean": "GL_BOOL", "GLbyte": "GL_BYTE", "GLubyte": "GL_UNSIGNED_BYTE", "GLshort": "GL_SHORT",
@@ -17,10 +17,20 @@ TYPE_ENUMS = {
     "GLuint64": "GL_UNSIGNED_INT64_ARB", "GLfloat": "GL_FLOAT", "GLdouble": "GL_DOUBLE",
 }
 LOOKUP_SLOTS = 8192
+GATE_VERTICES = 8
+DEFINITION = re.compile(r"^(?!static)\w[\w *]*?\b(\w+)\(\s*Context \*ctx[^;{]*\{", re.MULTILINE)
 
 
 def declarations(call: Call) -> list[str]:
     return [f"{parameter.type} {parameter.name}" for parameter in call.parameters]
+
+
+def with_context(parameters: list[str]) -> str:
+    return ", ".join(["Context *ctx"] + parameters)
+
+
+def arguments_of(call: Call) -> str:
+    return ", ".join(["ctx"] + [parameter.name for parameter in call.parameters])
 
 
 def expand_family(call: Call, match: re.Match[str], template: str) -> str:
@@ -28,6 +38,8 @@ def expand_family(call: Call, match: re.Match[str], template: str) -> str:
         text = mark[0]
         if text == "@type":
             return TYPE_ENUMS[call.parameters[-1].base_type]
+        if text == "@vector":
+            return str(call.parameters[-1].is_pointer).lower()
         if text[0] == "$":
             return match[int(text[1])] or ""
         rest = call.parameters[int(text[1]):]
@@ -35,7 +47,15 @@ def expand_family(call: Call, match: re.Match[str], template: str) -> str:
             return rest[0].name
         return f"(const {rest[0].type}[]){{{', '.join(parameter.name for parameter in rest)}}}"
 
-    return re.sub(r"\$\d|@type|@\d(?:\.\.\.)?", expand, template)
+    return re.sub(r"\$\d|@type|@vector|@\d(?:\.\.\.)?", expand, template)
+
+
+def apply_rule(kind: str, call: Call, notes: Annotations) -> Optional[str]:
+    """The text of the first rule of a kind that matches the call."""
+    for pattern, template in notes.rules[kind]:
+        if match := pattern.fullmatch(call.name):
+            return expand_family(call, match, template)
+    return None
 
 
 def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optional[str]:
@@ -43,11 +63,13 @@ def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optiona
     if not call.apis:
         return None
     if call.function in defined:
-        return f"{call.function}({', '.join(['ctx'] + [parameter.name for parameter in call.parameters])})"
-    for pattern, template in notes.families:
-        if (match := pattern.fullmatch(call.name)) and template.partition("(")[0] in defined:
-            return expand_family(call, match, template)
-    return None
+        return f"{call.function}({arguments_of(call)})"
+    body = apply_rule("family", call, notes)
+    return body if body and body.partition("(")[0] in defined else None
+
+
+def gate_of(call: Call, notes: Annotations) -> int:
+    return call.apis | (0 if apply_rule("between", call, notes) is None else GATE_VERTICES)
 
 
 def enums_header(registry: Registry) -> Iterator[str]:
@@ -63,18 +85,47 @@ def calls_header(registry: Registry) -> Iterator[str]:
     yield "    CALL_COUNT\n} Call;"
     for call in registry.calls:
         if call.apis:
-            yield f"{call.result} {call.function}({', '.join(['Context *ctx'] + declarations(call))});"
+            yield f"{call.result} {call.function}({with_context(declarations(call))});"
 
 
-def entry_point(call: Call, body: Optional[str]) -> Iterator[str]:
+def kept_value(call: Call, parameter: Parameter, notes: Annotations) -> str:
+    """What a display list keeps of a parameter: its value, or a copy of what it points to."""
+    if not parameter.is_pointer:
+        return parameter.name
+    count = parameter.length.replace("COMPSIZE", "parameter_count")
+    return apply_rule("keep", call, notes) or \
+        f"list_copy(ctx, {parameter.name}, (int64_t){count}, sizeof *{parameter.name})"
+
+
+def recorder(call: Call, body: str, notes: Annotations) -> Iterator[str]:
+    stem = call.name[2:]
+    recording = apply_rule("record", call, notes)
+    if not recording:
+        fields = "".join(f"{declaration}; " for declaration in declarations(call)) or "char none; "
+        values = ", ".join(kept_value(call, parameter, notes) for parameter in call.parameters) or "0"
+        yield f"typedef struct {{ {fields}}} Kept{stem};"
+        yield f"static void replay_{stem}(Context *ctx, const void *kept)\n{{\n    (void)kept;"
+        yield from (f"    {parameter.type} {parameter.name} = ((const Kept{stem} *)kept)->{parameter.name};"
+                    for parameter in call.parameters)
+        yield f"    {body};\n}}"
+        recording = f"list_record(ctx, replay_{stem}, &(Kept{stem}){{{values}}}, sizeof(Kept{stem}))"
+    yield f"__attribute__((cold, noinline)) static bool record_{stem}({with_context(declarations(call))})\n{{"
+    yield from (f"    (void){parameter.name};" for parameter in call.parameters)
+    yield f"    return {recording};\n}}"
+
+
+def entry_point(call: Call, body: Optional[str], notes: Annotations) -> Iterator[str]:
     stem = call.name[2:]
     if body is None:
         yield f"static intptr_t entry_{stem}(void)\n{{\n    return call_missing(CALL_{stem});\n}}"
     else:
         returns = call.result != "void"
+        if call.apis & COMPAT and not returns and apply_rule("unlisted", call, notes) is None:
+            yield from recorder(call, body, notes)
+            body = f"if (LIKELY(!ctx->legacy.list.records) || record_{stem}({arguments_of(call)}))\n        {body}"
         yield f"static {call.result} entry_{stem}({', '.join(declarations(call)) or 'void'})\n{{"
         yield "    Context *ctx = thread_context;"
-        yield f"    if (!call_begin(ctx, CALL_{stem}, {call.apis}))\n        return{' 0' if returns else ''};"
+        yield f"    if (!call_begin(ctx, CALL_{stem}, {gate_of(call, notes)}))\n        return{' 0' if returns else ''};"
         yield f"    {call.result + ' returned = ' if returns else ''}{body};"
         yield "    call_end(ctx);" + ("\n    return returned;" if returns else "") + "\n}"
     for name in [call.name] + call.aliases:
@@ -118,10 +169,11 @@ def entry_points(registry: Registry, notes: Annotations, defined: set[str]) -> I
           'visibility("default")))'
     bodies = [implementation(call, notes, defined) for call in registry.calls]
     for call, body in zip(registry.calls, bodies):
-        yield from entry_point(call, body)
+        yield from entry_point(call, body, notes)
     yield 'const CallInfo call_infos[CALL_COUNT] = {'
     yield '    {"a callback", 0},\n    {"the window system", API_ANY},\n    {"an extension", 0},'
-    yield from (f'    {{"{call.name}", {call.apis if body else 0}}},' for call, body in zip(registry.calls, bodies))
+    yield from (f'    {{"{call.name}", {gate_of(call, notes) if body else 0}}},'
+                for call, body in zip(registry.calls, bodies))
     yield "};"
     yield from lookup(registry)
 
@@ -149,8 +201,8 @@ def main() -> None:
 
     notes = read_annotations(arguments.sources / "entry_points.txt")
     registry = read_registry(arguments.registry, notes)
-    defined = {name for source in arguments.sources.rglob("*.c") for name in
-               re.findall(r"^(?!static)\w[\w *]*?\b(\w+)\(\s*Context \*ctx", source.read_text("utf-8"), re.MULTILINE)}
+    defined = {name for source in arguments.sources.rglob("*.[ch]")
+               for name in DEFINITION.findall(source.read_text("utf-8"))}
     arguments.output.mkdir(parents=True, exist_ok=True)
     write_if_changed(arguments.output / "enums.h", enums_header(registry))
     write_if_changed(arguments.output / "calls.h", calls_header(registry))

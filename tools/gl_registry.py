@@ -9,6 +9,7 @@ from pathlib import Path
 COMPAT, CORE, ES = 1, 2, 4
 DESKTOP = COMPAT | CORE
 APIS = {"COMPAT": COMPAT, "CORE": CORE, "ES": ES, "DESKTOP": DESKTOP, "ANY": DESKTOP | ES}
+RULES = ["family", "between", "unlisted", "keep", "record"]
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Annotations:
     extensions: dict[str, int] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     includes: list[str] = field(default_factory=list)
-    families: list[tuple[re.Pattern[str], str]] = field(default_factory=list)
+    rules: dict[str, list[tuple[re.Pattern[str], str]]] = field(default_factory=lambda: {kind: [] for kind in RULES})
 
 
 @dataclass
@@ -69,8 +70,8 @@ def read_annotations(path: Path) -> Annotations:
             notes.aliases[words[1]] = words[2]
         elif words[0] == "include":
             notes.includes.append(words[1])
-        elif words[0] == "family":
-            notes.families.append((re.compile(words[1]), words[2]))
+        elif words[0] in RULES:
+            notes.rules[words[0]].append((re.compile(words[1]), "".join(words[2:])))
         else:
             sys.exit(f"{path}:{number}: unknown annotation {words[0]!r}")
     return notes

@@ -68,10 +68,21 @@ static int64_t read_integer(const Format *format, unsigned field, bool is_signed
     return is_signed ? (int64_t)word >> (64 - bits) : (int64_t)(word >> (64 - bits));
 }
 
+static float half_value(GLhalf half)
+{
+    uint32_t exponent = half >> 10 & 31, fraction = half & 1023;
+    float magnitude = exponent == 31 ? bits_float(0x7f800000 | fraction << 13)
+                      : exponent     ? bits_float((exponent + 112) << 23 | fraction << 13)
+                                     : (float)fraction * 0x1p-24F;
+    return half >> 15 ? -magnitude : magnitude;
+}
+
 static uint32_t convert_field(const Format *format, unsigned field, const void *values)
 {
     if (format->encoding == ENCODING_FLOAT)
-        return float_bits(((const float *)values)[field]);
+        return float_bits(half_value(((const GLhalf *)values)[field]));
+    if (format->encoding == ENCODING_FIXED)
+        return float_bits((float)((const GLfixed *)values)[field] / 0x1p16F);
     if (format->encoding == ENCODING_DOUBLE)
         return float_bits((float)((const double *)values)[field]);
     bool is_signed =
@@ -109,7 +120,10 @@ void attribute_set(Context *ctx, GLuint index, unsigned count, GLenum type, Attr
     REQUIRE_ATTRIBUTE(ctx, index);
     REQUIRE(ctx, values, GL_INVALID_VALUE, "the pointer is NULL");
     CurrentAttribute value = attribute_convert(ctx, count, type, mode, values);
-    state_update(ctx, &ctx->arrays.current[index], &value, sizeof value, DIRTY_ARRAYS);
+    if (ctx->api == API_COMPAT)
+        vertex_command(ctx, index, *(const Vec4 *)value.floats, value.type);
+    else
+        state_update(ctx, &ctx->arrays.current[index], &value, sizeof value, DIRTY_ARRAYS);
 }
 
 void attribute_set_packed(Context *ctx, GLuint index, unsigned count, GLenum type, bool normalized, const GLuint *value)

@@ -45,7 +45,7 @@ bool call_admit(Context *ctx, Call call)
         return false;
     if (call_needs_lock(ctx, call))
         lock(ctx, call);
-    if (is_available(ctx, call))
+    if (is_available(ctx, call) && call_passes_gate(ctx, call))
         return true;
     call_end(ctx);
     return false;

@@ -1,7 +1,8 @@
 /* The way into and out of every entry point.
  *
  * A call passes if the context's `gate` has one of the call's bits, and the context shares nothing. Otherwise
- * call_admit() decides: the thread has no context, the API lacks the call, or the share group must be locked.
+ * call_admit() decides: the thread has no context, the API lacks the call, vertices from glBegin are waiting,
+ * or the share group must be locked.
  * A caller that has changed its floating-point mode also takes the lock, under which the mode is ours.
  *
  * Invariant: within a call, no other thread is in a call on the same share group. */
@@ -15,7 +16,7 @@ extern _Thread_local Context *thread_context __attribute__((tls_model("initial-e
 
 typedef struct CallInfo {
     const char *name;
-    uint8_t apis; /* 0 for a call that we lack */
+    uint8_t apis; /* 0 for a call that we lack; also GATE_VERTICES */
 } CallInfo;
 
 extern const CallInfo call_infos[CALL_COUNT];
@@ -41,6 +42,12 @@ ALWAYS_INLINE bool call_begin(Context *ctx, Call call, unsigned apis)
     atomic_store_explicit(&ctx->call, call, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst); /* share_group_join() supplies the other half of this fence */
     return LIKELY(ctx->gate & apis && !call_needs_lock(ctx, call)) || call_admit(ctx, call);
+}
+
+/* For a call that the context's API has. */
+static inline bool call_passes_gate(Context *ctx, Call call)
+{
+    return ctx->gate & call_infos[call].apis || batch_admit(ctx, call);
 }
 
 ALWAYS_INLINE void call_end(Context *ctx)

@@ -72,7 +72,7 @@ static size_t add_span(Span *spans, size_t count, Span added)
 bool client_arrays_copy(Context *ctx, const DrawCall *call)
 {
     DrawPlan *plan = &ctx->plan;
-    const AttributeArray *arrays = ctx->arrays.bound->arrays;
+    const VertexArray *bound = ctx->arrays.bound;
     Elements vertices = vertices_of(ctx, call);
     if (vertices.first > vertices.last)
         return false;
@@ -80,7 +80,7 @@ bool client_arrays_copy(Context *ctx, const DrawCall *call)
     Span spans[MAX_ATTRIBUTES];
     size_t span_count = 0, total = 0;
     FOR_EACH_BIT (i, plan->client_arrays) {
-        const AttributeArray *array = &arrays[i];
+        const AttributeArray *array = &bound->arrays[array_feeding(bound, i)];
         Elements read = array->divisor ? (Elements){0, (call->instances - 1) / array->divisor} : vertices;
         REQUIRE_MEMORY_OR(false, ctx, read.last - read.first < INT32_MAX / array->step);
         uintptr_t begin = (uintptr_t)array->layout.pointer + (uintptr_t)read.first * array->step;
@@ -95,8 +95,9 @@ bool client_arrays_copy(Context *ctx, const DrawCall *call)
     for (const Span *span = spans; span < spans + span_count; span++) {
         memcpy(plan->vertices.storage->bytes + offset, (const void *)span->begin, span->end - span->begin);
         FOR_EACH_BIT (i, span->arrays) {
+            uintptr_t pointer = (uintptr_t)bound->arrays[array_feeding(bound, i)].layout.pointer;
             plan->state.attributes[i].storage = plan->vertices.storage;
-            plan->state.attributes[i].offset = offset + (int64_t)((uintptr_t)arrays[i].layout.pointer - span->begin);
+            plan->state.attributes[i].offset = offset + (int64_t)(pointer - span->begin);
         }
         offset += ROUND_UP(span->end - span->begin, STREAM_ALIGNMENT);
     }

@@ -82,10 +82,14 @@ static bool init_state(Context *ctx, Context *share)
     else if (!share_group_create(ctx))
         return false;
     ctx->dirty = DIRTY_ALL;
+    ctx->plan.harmless = DIRTY_UNIFORMS;
     ctx->renderer = renderer_create();
     debug_init(ctx);
     fixed_state_init(ctx);
-    return ctx->renderer && arrays_init(ctx) && feedback_init(ctx) && textures_init(ctx) && framebuffers_init(ctx);
+    if (!ctx->renderer || !arrays_init(ctx) || !feedback_init(ctx) || !textures_init(ctx) || !framebuffers_init(ctx))
+        return false;
+    legacy_init(ctx);
+    return true;
 }
 
 Context *gl_context_create(const ContextRequest *request, Refusal *refusal)
@@ -103,6 +107,7 @@ Context *gl_context_create(const ContextRequest *request, Refusal *refusal)
 void gl_context_destroy(Context *ctx)
 {
     if (ctx->shared && call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY)) {
+        legacy_free(ctx);
         draw_plan_free(ctx);
         framebuffers_free(ctx);
         textures_free(ctx);

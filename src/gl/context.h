@@ -16,6 +16,7 @@
 #include "gl/fixed_state.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/generated/calls.h"
+#include "gl/legacy/hooks.h"
 #include "gl/limits.h"
 #include "gl/object.h"
 #include "gl/program.h"
@@ -35,7 +36,13 @@ typedef enum Dirty {
     DIRTY_TARGET = 1 << 6,   /* the draw framebuffer, its draw buffers, or any image that may be attached to it */
     DIRTY_PROGRAM = 1 << 7,
     DIRTY_RULES = 1 << 8, /* whatever else decides if and how a draw may go ahead: feedback, queries, conditions */
-    DIRTY_ALL = (1 << 9) - 1
+    /* These belong to the compatibility profile. */
+    DIRTY_VARIANT = 1 << 9, /* what generated shaders depend on */
+    DIRTY_MATRICES = 1 << 10,
+    DIRTY_LIGHTS = 1 << 11,
+    DIRTY_MATERIAL = 1 << 12,
+    DIRTY_EFFECTS = 1 << 13, /* the numbers of fog, clip planes and texture units */
+    DIRTY_ALL = (1 << 14) - 1
 } Dirty;
 
 /* The objects that contexts share. */
@@ -88,6 +95,7 @@ struct Context {
     QueryState queries;
     DrawPlan plan;
     DebugState debug;
+    LegacyState legacy;
 };
 
 static inline bool is_es(const Context *ctx)

@@ -4,8 +4,7 @@
 /* Whether the state allows a draw in this mode. The plan is then up to date. */
 ALWAYS_INLINE bool prepare(Context *ctx, GLenum mode)
 {
-    enum { UNPLANNED = DIRTY_ALL & ~DIRTY_UNIFORMS };
-    if (UNLIKELY(ctx->dirty & UNPLANNED || mode >= TOPOLOGY_COUNT || !(ctx->plan.modes >> mode & 1)))
+    if (UNLIKELY(ctx->dirty & ~ctx->plan.harmless || mode >= TOPOLOGY_COUNT || !(ctx->plan.modes >> mode & 1)))
         return require_mode(ctx, mode);
     ctx->plan.changes |= ctx->dirty ? CHANGED_UNIFORMS : 0;
     ctx->dirty = 0;
@@ -30,17 +29,16 @@ ALWAYS_INLINE void submit(Context *ctx, const DrawCall *call)
     }
 }
 
+void draw_submit(Context *ctx, const DrawCall *call)
+{
+    submit(ctx, call);
+}
+
 void draw_arrays(Context *ctx, GLenum mode, GLint first, GLsizei count, GLsizei instances)
 {
     REQUIRE(ctx, (first | count | instances) >= 0, GL_INVALID_VALUE, "the first vertex or a count is negative");
     if (prepare(ctx, mode))
         submit(ctx, &(DrawCall){.topology = (Topology)mode, .first = first, .count = count, .instances = instances});
-}
-
-/* 0 for a type that indices cannot have. */
-static unsigned index_size_of(GLenum type)
-{
-    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
 }
 
 /* Fills in where the call's indices are. With none to read, its count becomes 0. False after an error. */

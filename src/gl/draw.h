@@ -19,6 +19,8 @@ typedef struct DrawPlan {
     uint32_t modes;           /* a bit for each primitive mode that may be drawn */
     uint32_t client_arrays;   /* a bit for each attribute that has to be copied */
     bool renders;             /* false with no vertex shader, or when the condition says no */
+    bool captures;            /* vertices go to selection or feedback instead */
+    unsigned harmless;        /* the Dirty bits that leave the plan as it is */
     Executable *executable;   /* or NULL */
     Stream vertices, indices; /* for client memory */
     DrawState state;          /* its texture bindings hold references */
@@ -37,6 +39,17 @@ uint8_t *stream_take(Stream *stream, size_t size, uint32_t *offset);
 /* Points the plan's client arrays at copies of the elements that the call reads. False if it reads none, or after an
  * error. */
 bool client_arrays_copy(Context *ctx, const DrawCall *call);
+
+/* For vertices that come from elsewhere than the vertex array: gives every attribute of an up-to-date plan its current
+ * value, for the caller to replace, and then draws with it. */
+void draw_plan_constant_arrays(Context *ctx);
+void draw_submit(Context *ctx, const DrawCall *call);
+
+/* 0 for a type that indices cannot have. */
+static inline unsigned index_size_of(GLenum type)
+{
+    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
+}
 
 /* Every draw call is one of these. */
 void draw_arrays(Context *ctx, GLenum mode, GLint first, GLsizei count, GLsizei instances);

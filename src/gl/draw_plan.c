@@ -52,7 +52,7 @@ static uint32_t modes_of_feedback(const Context *ctx)
 
 static bool plan_program(Context *ctx, DrawPlan *plan)
 {
-    Executable *executable = ctx->programs.executable;
+    Executable *executable = ctx->api == API_COMPAT ? plan->executable : ctx->programs.executable;
     plan->executable = executable && executable->code ? executable : NULL;
     plan->state.program = plan->executable ? executable->code : NULL;
     plan->state.uniforms = plan->executable ? executable->store : NULL;
@@ -114,6 +114,8 @@ static bool plan_target(Context *ctx, DrawPlan *plan)
 static bool plan_raster(Context *ctx, DrawPlan *plan)
 {
     derive_raster_state(ctx, &plan->state.target, &plan->state.raster);
+    if (ctx->api == API_COMPAT)
+        legacy_amend_raster(ctx, &plan->state.raster);
     return true;
 }
 
@@ -133,6 +135,8 @@ static bool plan_fragment(Context *ctx, DrawPlan *plan)
         REQUIRE_OR(false, ctx, !state->target.color[i].image || !blends_two_sources(ctx, i), GL_INVALID_OPERATION,
                    "blending with two sources allows only one draw buffer");
     derive_fragment_state(ctx, &state->target, &state->fragment, &state->constants);
+    if (ctx->api == API_COMPAT)
+        legacy_amend_fragment(ctx, &state->fragment, &state->constants);
     return true;
 }
 
@@ -157,6 +161,23 @@ static bool plan_rules(Context *ctx, DrawPlan *plan)
     return true;
 }
 
+static void plan_constant(const Context *ctx, DrawPlan *plan, unsigned index)
+{
+    Attribute *attribute = &plan->state.attributes[index];
+    *attribute = (Attribute){0};
+    memcpy(attribute->constant, ctx->arrays.current[index].words, sizeof attribute->constant);
+}
+
+void draw_plan_constant_arrays(Context *ctx)
+{
+    DrawPlan *plan = &ctx->plan;
+    FOR_EACH_BIT (i, plan->executable->attributes_read)
+        plan_constant(ctx, plan, i);
+    plan->client_arrays = 0;
+    plan->changes |= CHANGED_ATTRIBUTES;
+    ctx->dirty |= DIRTY_ARRAYS;
+}
+
 /* An array that is enabled but has no data acts as if it were not. */
 static bool plan_arrays(Context *ctx, DrawPlan *plan)
 {
@@ -164,10 +185,11 @@ static bool plan_arrays(Context *ctx, DrawPlan *plan)
     if (!bound)
         return false;
     uint32_t read = plan->executable ? plan->executable->attributes_read : 0;
-    plan->client_arrays = read & bound->enabled & bound->in_client_memory;
+    uint32_t in_client_memory = bound->enabled & bound->in_client_memory;
+    plan->client_arrays = read & ((in_client_memory & ~1U) | (in_client_memory >> array_feeding(bound, 0) & 1));
     FOR_EACH_BIT (i, read | bound->enabled) {
-        const AttributeArray *array = &bound->arrays[i];
-        const Buffer *buffer = bound->enabled >> i & 1 ? array->buffer : NULL;
+        const AttributeArray *array = &bound->arrays[array_feeding(bound, i)];
+        const Buffer *buffer = bound->enabled >> array_feeding(bound, i) & 1 ? array->buffer : NULL;
         REQUIRE_OR(false, ctx, !buffer || !buffer->mapped, GL_INVALID_OPERATION, "the buffer of array %u is mapped", i);
         Attribute *attribute = &plan->state.attributes[i];
         if ((buffer && buffer->storage) || plan->client_arrays >> i & 1) {
@@ -177,8 +199,7 @@ static bool plan_arrays(Context *ctx, DrawPlan *plan)
                                      .stride = array->step,
                                      .divisor = array->divisor};
         } else {
-            *attribute = (Attribute){0};
-            memcpy(attribute->constant, ctx->arrays.current[i].words, sizeof attribute->constant);
+            plan_constant(ctx, plan, i);
         }
     }
     return true;
@@ -187,9 +208,10 @@ static bool plan_arrays(Context *ctx, DrawPlan *plan)
 /* In the order in which they depend on each other. Textures come before the target, whose images they can move. */
 static const struct PlanPart {
     unsigned stale_after; /* Dirty bits */
-    unsigned changes;     /* DrawChange bits */
+    unsigned changes;     /* DrawChange bits; 0 for the parts that only the compatibility profile has */
     bool (*derive)(Context *ctx, DrawPlan *plan);
 } parts[] = {
+    {DIRTY_ALL, 0, variant_plan},
     {DIRTY_PROGRAM, CHANGED_ALL, plan_program},
     {DIRTY_PROGRAM | DIRTY_TEXTURES, CHANGED_BINDINGS, plan_textures},
     {DIRTY_PROGRAM | DIRTY_BLOCKS, CHANGED_BINDINGS, plan_blocks},
@@ -199,6 +221,7 @@ static const struct PlanPart {
     {DIRTY_TARGET | DIRTY_FRAGMENT, CHANGED_PIPELINE, plan_fragment},
     {DIRTY_PROGRAM | DIRTY_RULES, CHANGED_PIPELINE, plan_rules},
     {DIRTY_PROGRAM | DIRTY_ARRAYS, CHANGED_ATTRIBUTES, plan_arrays},
+    {DIRTY_ALL, 0, variant_plan_builtins},
 };
 
 static bool update_plan(Context *ctx)
@@ -208,7 +231,7 @@ static bool update_plan(Context *ctx)
         plan->changes |= CHANGED_UNIFORMS;
 #pragma GCC unroll 16
     for (size_t i = 0; i < COUNT(parts); i++) {
-        if (ctx->dirty & parts[i].stale_after) {
+        if (ctx->dirty & parts[i].stale_after && (parts[i].changes || ctx->api == API_COMPAT)) {
             plan->changes |= parts[i].changes;
             if (!parts[i].derive(ctx, plan))
                 return false;

@@ -51,6 +51,7 @@ void link_settings_free(LinkSettings *settings)
 static void destroy_executable(Object *object)
 {
     Executable *executable = (Executable *)object;
+    variants_free(executable->variants);
     free(executable->store);
     free(executable->slots);
     free(executable->block_bindings);

@@ -57,6 +57,8 @@ typedef struct Executable {
     GlslProgram *linked;
     Program *code; /* NULL without a vertex shader */
 
+    struct VariantCache *variants; /* the compatibility profile's, or NULL */
+
     /* What it was linked from. */
     GlslUnit **units;
     uint32_t unit_count;

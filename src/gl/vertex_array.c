@@ -15,6 +15,7 @@ static void init_vertex_array(const Context *ctx, VertexArray *vertex_array)
                             .layout = {.size = 4, .type = GL_FLOAT}};
     for (size_t i = 0; i < MAX_ATTRIBUTES; i++)
         vertex_array->arrays[i] = array;
+    vertex_array->arrays[ATTRIBUTE_SECONDARY_COLOR].layout.size = 3;
 }
 
 bool arrays_init(Context *ctx)

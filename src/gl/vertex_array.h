@@ -30,6 +30,14 @@ typedef struct VertexArray {
     AttributeArray arrays[MAX_ATTRIBUTES];
 } VertexArray;
 
+/* glVertexPointer's array feeds attribute 0, unless that attribute's own is enabled. */
+enum { ARRAY_VERTEX = MAX_ATTRIBUTES - 1 };
+
+static inline unsigned array_feeding(const VertexArray *vertex_array, unsigned attribute)
+{
+    return attribute || vertex_array->enabled & 1 ? attribute : ARRAY_VERTEX;
+}
+
 typedef struct CurrentAttribute {
     union {
         float floats[4];

@@ -77,8 +77,9 @@ typedef struct GlslVariant {
      * dot(gl_ClipPlane[i], gl_ClipVertex), or without gl_ClipVertex dot(gl_ProjectedClipPlane[i], gl_Position):
      * the planes in clip space, in a uniform that shaders cannot name. */
     uint8_t clip_planes;
-    bool two_sided; /* back faces read gl_BackColor and gl_BackSecondaryColor */
-    bool edge_flag; /* ATTRIBUTE_EDGE_FLAG goes to SLOT_EDGE_FLAG */
+    bool two_sided;            /* back faces read gl_BackColor and gl_BackSecondaryColor */
+    bool edge_flag;            /* ATTRIBUTE_EDGE_FLAG goes to SLOT_EDGE_FLAG */
+    bool captures_what_exists; /* a feedback name that is no output is a varying of size 0, and no error */
 } GlslVariant;
 
 typedef struct GlslLinkOptions {
