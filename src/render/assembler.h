@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/simd.h"
+#include "render/scene.h"
 #include "render/topology.h"
 
 enum { BIN_CAPACITY = 4096, MOST_BINNED_TILES = 16, WIDE_CAPACITY = 16, VERTEX_HASH_SIZE = 8192 };

@@ -1,4 +1,5 @@
 /* Recording a draw: splitting it at restart indices, then into pieces that a worker can shade at once. */
+#include "render/scene.h"
 #include "render/topology.h"
 
 enum {

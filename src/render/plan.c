@@ -2,6 +2,7 @@
  *
  * This is where it is decided which tests run before shading, and whether shading is deferred. Keys leave out what
  * cannot matter, so that equivalent states share code. */
+#include "render/scene.h"
 #include "render/topology.h"
 
 static const ShaderInfo no_info;

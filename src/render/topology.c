@@ -1,4 +1,5 @@
 #include "render/topology.h"
+#include "render/scene.h"
 
 const TopologyInfo topologies[TOPOLOGY_COUNT] = {
     [TOPOLOGY_POINTS] = {SHAPE_POINT, 1, 1, 1, 1, 0, 0, false},

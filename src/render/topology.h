@@ -2,7 +2,7 @@
  * triangles that they are split into, around their provoking vertex. */
 #pragma once
 
-#include "render/scene.h"
+#include "ir/shader.h"
 
 typedef struct TopologyInfo {
     uint8_t shape;
