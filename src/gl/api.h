@@ -41,10 +41,12 @@ struct Drawable {
     Image *color[2];        /* by DrawableBuffer. A single-buffered drawable has only the front one. */
     Image *depth, *stencil; /* or NULL */
 
-    /* Either may be NULL. `refresh` checks the window's size, and is called on gl_make_current() and glViewport.
-     * `show_front` is called on a flush if the front buffer was drawn to. */
+    /* Each may be NULL. `refresh` checks the window's size, and is called on gl_make_current() and glViewport.
+     * `show_front` is called on a flush if the front buffer was drawn to, and `use_front` whenever a
+     * program chooses to draw to it or read from it. */
     void (*refresh)(Drawable *drawable);
     void (*show_front)(Drawable *drawable, Context *ctx);
+    void (*use_front)(Drawable *drawable);
 };
 
 /* Flushes the thread's last context. `ctx` may be NULL, and so may both drawables. */
