@@ -28,24 +28,30 @@ struct Routine {
 
 /* Wider routines hide more latency, most of all around a loop, until the code outgrows the processor's cache of
  * decoded instructions. */
-static unsigned choose_lanes(const Code *flat, Isa isa)
+static unsigned choose_lanes(const Code *flat, Isa isa, bool runs_long)
 {
-    enum { WIDEST_LOOP = 1200, WIDE = 700, LARGE = 20000 }; /* machine instructions for one vector */
+    enum { SHORT = 200, SHORT_LOOP = 1200, LONG = 2000, LONG_LOOP = 20000 }; /* machine instructions for one vector */
     unsigned size = 0, vector_lanes = backend_lanes(isa);
     bool loops = false;
     for (Value at = flat->body; at < flat->count; at++) {
         size += flat->instrs[at].op == OP_gather ? flat->instrs[at].pieces * vector_lanes / 2 : 1;
         loops |= flat->instrs[at].op == OP_loop;
     }
-    unsigned vectors = loops && size < WIDEST_LOOP ? 4 : size < (loops ? LARGE : WIDE) ? 2 : 1;
+    unsigned vectors = size < (loops       ? SHORT_LOOP
+                               : runs_long ? SHORT
+                                           : 0)
+                           ? 4
+                       : size < (loops ? LONG_LOOP : LONG) ? 2
+                                                           : 1;
     return isa == ISA_PORTABLE ? 16 : MAX(vectors * vector_lanes, 16U);
 }
 
-static Code flatten(Arena *arena, const Code *source, unsigned lanes, Isa isa)
+static Code flatten(Arena *arena, const Code *source, const RoutineOptions *options, Isa isa)
 {
+    unsigned lanes = options->lanes;
     Code flat = ir_flatten(arena, source, lanes ? lanes : 32);
     if (!lanes)
-        lanes = choose_lanes(&flat, isa);
+        lanes = choose_lanes(&flat, isa, options->runs_long);
     if (flat.array_bytes && lanes != flat.lanes) /* only the layout of arrays depends on the width */
         return ir_flatten(arena, source, lanes);
     flat.lanes = lanes;
@@ -96,7 +102,7 @@ static Routine *build(Arena *arena, RoutineWriter *write, const void *context, c
     write(ir, context);
     Code source = ir_code(ir);
     Routine built = {.references = 1};
-    built.code = flatten(arena, &source, options->lanes, isa);
+    built.code = flatten(arena, &source, options, isa);
     if (getenv("CLIPSPACE_DUMP_IR")) {
         fprintf(stderr, "%s: %u lanes, %u instructions once and %u in the body\n", name, built.code.lanes,
                 built.code.body, built.code.count - built.code.body);

@@ -12,6 +12,7 @@ typedef struct RoutineOptions {
     unsigned lanes; /* 16, 32 or 64; or 0 to let the compiler choose */
     bool has_isa;   /* otherwise cpu_isa() */
     Isa isa;
+    bool runs_long; /* calls have hundreds of items, so idle lanes at their end matter little */
 } RoutineOptions;
 
 /* Has `write` build the routine, and compiles it. NULL if memory ran out. Routines are reference-counted. */

@@ -197,7 +197,8 @@ static Routine *held_variant(Renderer *renderer, Program *program, Stage stage)
     ShaderVariant variant = {shader, (const char *)&renderer->keys + kinds[stage].key};
     size_t size = kinds[stage].samplers - kinds[stage].key +
                   (shader ? shader_info(shader)->sampler_count : 0) * sizeof(SamplerKey);
-    RoutineOptions options = {.name = kinds[stage].name};
+    RoutineOptions options = {.name = kinds[stage].name,
+                              .runs_long = stage == STAGE_FRAGMENT && renderer->keys.fragment.by_blocks};
     if (stage == STAGE_FRAGMENT && renderer->keys.fragment.reports_bits)
         options.lanes = 16;
     return held(renderer,

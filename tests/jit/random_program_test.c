@@ -294,7 +294,8 @@ static void check_program(uint64_t seed)
 
     for (Isa isa = 0; isa < ISA_COUNT; isa++) {
         for (unsigned lanes = 16; lanes <= IR_MAX_LANES && cpu_supports(isa); lanes *= 2) {
-            Routine *routine = routine_compile(write_program, &seed, &(RoutineOptions){"random", lanes, true, isa});
+            Routine *routine = routine_compile(
+                write_program, &seed, &(RoutineOptions){.name = "random", .lanes = lanes, .has_isa = true, .isa = isa});
             assert_non_null(routine);
             memset(buffers.outputs, 0, sizeof buffers.outputs);
             assert_true(routine_run(routine, arguments, ITEMS));

@@ -8,7 +8,8 @@ enum { ITEMS = 128 };
 
 static bool run_on(Isa isa, unsigned lanes, RoutineWriter *write, const void *input, void *output)
 {
-    Routine *routine = routine_compile(write, NULL, &(RoutineOptions){"test", lanes, true, isa});
+    Routine *routine =
+        routine_compile(write, NULL, &(RoutineOptions){.name = "test", .lanes = lanes, .has_isa = true, .isa = isa});
     assert_non_null(routine);
     FloatMode callers = float_mode_enter();
     bool finished = routine_run(routine, (const void *[IR_ARGUMENTS]){input, output}, ITEMS);
