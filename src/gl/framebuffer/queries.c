@@ -147,7 +147,7 @@ static void *work_out(Context *ctx, GLenum name, GLuint index, StateValues *scra
 static void *work_out_signs(Context *ctx, GLenum name, GLuint index, StateValues *scratch)
 {
     (void)name, (void)index;
-    const InternalFormat *format = drawn_format(ctx->framebuffers.draw);
+    const InternalFormat *format = attachment_format(ctx->framebuffers.draw, ctx->framebuffers.draw->draw_points[0]);
     for (Channel channel = CHANNEL_RED; channel <= CHANNEL_ALPHA; channel++) {
         unsigned field = format ? format->format.swizzle[channel] : SWIZZLE_ZERO;
         Encoding encoding = field < 4 ? format->format.encoding : ENCODING_UNORM;

@@ -55,7 +55,9 @@ static const InternalFormat *find_renderable(Context *ctx, GLenum name, bool mus
     const InternalFormat *format = internal_format_find(ctx, name);
     bool named_well = name > 4 && !internal_format_is_generic_compressed(name) &&
                       !(must_be_sized && internal_format_is_unsized(name));
-    REQUIRE_OR(NULL, ctx, format && named_well && internal_format_renders(ctx, format), GL_INVALID_ENUM,
+    /* EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer is complete with it. */
+    bool tolerated = name == GL_RGB9_E5 && !is_es(ctx);
+    REQUIRE_OR(NULL, ctx, format && named_well && (tolerated || internal_format_renders(ctx, format)), GL_INVALID_ENUM,
                "%s is not a format of renderbuffers", enum_name(name));
     return format;
 }
