@@ -54,7 +54,8 @@ enum {
     MAX_NESTING = 160,             /* of expressions, statements, structures and macro calls */
     MAX_INLINED_NESTING = 400,     /* the same, once functions are inlined */
     MAX_EXPANDED_TOKENS = 1 << 21, /* that macros make, in one shader */
-    MAX_TYPE_WORDS = 1 << 18,      /* scalars in one array or structure */
+    MAX_TYPE_WORDS = 1 << 22,      /* scalars in one array or structure */
+    MAX_INTERFACE_WORDS = 1 << 18, /* that a stage declares as inputs and outputs, used or not */
     MAX_MEMBERS = 4096,            /* of a structure or block; also parameters, and overloads of one name */
     MAX_INLINED_WORK = 1 << 23,    /* scalar operations in one stage, once functions are inlined */
     MAX_NAME_LENGTH = 1024,        /* in ES 3.00 */

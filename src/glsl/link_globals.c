@@ -221,9 +221,9 @@ void merge_units(StageLink *stage)
         Symbol *symbol = &global->symbol;
         symbol->type = sized_type(stage, symbol, symbol->type, 0);
         interface_words += symbol->mode == MODE_INPUT || symbol->mode == MODE_OUTPUT ? symbol->type->words : 0;
-        INSIST(stage->linker, interface_words <= MAX_TYPE_WORDS,
+        INSIST(stage->linker, interface_words <= MAX_INTERFACE_WORDS,
                "the %s shader's inputs and outputs are larger than the limit of %d components",
-               stage_text(stage->stage), MAX_TYPE_WORDS);
+               stage_text(stage->stage), MAX_INTERFACE_WORDS);
         if (symbol->used && symbol->mode == MODE_INPUT)
             global->slots = new_slots(stage->linker, symbol->type->words);
     }

@@ -89,6 +89,7 @@ static void large_shaders_link(void **state)
         {"float f0(float a) { return a; }", "float f@(float a) { return f$(a) + 1.0; }", BEGIN "r = f100(r)", "", END,
          100, NULL},
         {BEGIN "r = ", "(x + ", "x", ")", END, 64, NULL},
+        {"struct Unused { mat4 a[65535]; };", "", BEGIN, "", END, 0, NULL},
     };
     check_patterns(patterns, COUNT(patterns));
 }
@@ -111,7 +112,8 @@ static void limits_are_named(void **state)
         {"#define M0 ;\n", "#define M@ M$ M$\n", "M40", "", "", 40, "macros expand to more than the limit"},
         {"void f0() {}", "void f@() { f$(); }", BEGIN "f5000()", "", END, 5000, nesting},
         {"void f0() {}", "void f@() { f$(); f$(); }", BEGIN "f40()", "", END, 40, "larger than the limit"},
-        {"mat4 a[100000];", "", "", "", "", 0, "larger than the limit"},
+        {"mat4 a[1000000];", "", "", "", "", 0, "larger than the limit"},
+        {"out mat4 a[100000];", "", BEGIN, "", END, 0, "inputs and outputs are larger than the limit"},
     };
     check_patterns(patterns, COUNT(patterns));
 }
