@@ -54,3 +54,13 @@ void read_canvas(const Canvas *canvas, int layer, Picture *picture)
     glDeleteTextures(2, (GLuint[]){resolved.color, resolved.depth_stencil});
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
 }
+
+float total_alpha(void)
+{
+    uint8_t pixels[SIZE * SIZE][4];
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    int total = 0;
+    for (int i = 0; i < SIZE * SIZE; i++)
+        total += pixels[i][3];
+    return (float)total / 255;
+}

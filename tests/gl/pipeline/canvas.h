@@ -18,3 +18,6 @@ typedef struct Canvas {
 Canvas open_canvas(bool multisampled, bool layered);
 /* Colours are the mean of their samples. The canvas stays bound. */
 void read_canvas(const Canvas *canvas, int layer, Picture *picture);
+
+/* The alpha in the lower left SIZE x SIZE, as a number of opaque pixels. */
+float total_alpha(void);

@@ -1,7 +1,7 @@
 /* Rules of rasterization whose results can be worked out by hand. */
 #include <math.h>
 
-#include "gl/support.h"
+#include "gl/pipeline/canvas.h"
 
 /* Positions are in pixels. */
 static void draw_at(GLenum mode, int count, const float (*pixels)[2])
@@ -11,17 +11,6 @@ static void draw_at(GLenum mode, int count, const float (*pixels)[2])
         positions[i / 2][i % 2] = pixels[i / 2][i % 2] * 2 / SIZE - 1;
     feed_attribute(0, 2, count, positions[0]);
     glDrawArrays(mode, 0, count);
-}
-
-/* In pixels. */
-static float total_alpha(void)
-{
-    uint8_t pixels[SIZE * SIZE][4];
-    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    int total = 0;
-    for (int i = 0; i < SIZE * SIZE; i++)
-        total += pixels[i][3];
-    return (float)total / 255;
 }
 
 static void lines_leave_out_their_last_pixel(void **state)
