@@ -21,6 +21,10 @@ ALWAYS_INLINE void submit(Context *ctx, const DrawCall *call)
         return;
     if (UNLIKELY(plan->client_arrays) && !client_arrays_copy(ctx, call))
         return;
+    if (UNLIKELY(plan->captures)) {
+        render_mode_draw(ctx, call);
+        return;
+    }
     renderer_draw(ctx->renderer, &plan->state, plan->changes, call);
     plan->changes = 0;
     if (UNLIKELY(feedback)) {

@@ -33,6 +33,9 @@ void draw_plan_free(Context *ctx);
 /* Brings the plan up to date, and checks that it allows a primitive mode. False after an error. */
 bool require_mode(Context *ctx, GLenum mode);
 
+/* Brings only the plan's target up to date. False after an error. */
+bool draw_plan_target(Context *ctx);
+
 /* Room for `size` bytes, at `*offset` in the stream's storage. NULL if memory ran out. */
 uint8_t *stream_take(Stream *stream, size_t size, uint32_t *offset);
 

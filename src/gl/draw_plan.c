@@ -35,11 +35,17 @@ static uint32_t modes_of_geometry_shader(const DrawPlan *plan)
     }
 }
 
+/* Bitmaps, pixel rectangles, the raster position and selection are not captured. */
+static bool feedback_applies(const Context *ctx)
+{
+    return feedback_is_capturing(ctx->feedback.bound) && ctx->legacy.purpose == FOR_PRIMITIVES && !ctx->plan.captures;
+}
+
 /* GL 3.3 table 2.10. ES 3.0 allows only the mode itself, but programs rely on this rule, which ES 3.2 has too. */
 static uint32_t modes_of_feedback(const Context *ctx)
 {
     const FeedbackObject *object = ctx->feedback.bound;
-    if (!feedback_is_capturing(object))
+    if (!feedback_applies(ctx))
         return UINT32_MAX;
     uint32_t modes = object->mode == GL_POINTS  ? POINT_MODES
                      : object->mode == GL_LINES ? LINE_MODES | ADJACENT_LINE_MODES
@@ -155,7 +161,7 @@ static bool plan_rules(Context *ctx, DrawPlan *plan)
     plan->modes = modes_of_api(ctx) & modes_of_geometry_shader(plan) & modes_of_feedback(ctx);
     plan->renders = plan->executable && condition_allows_rendering(ctx);
     plan->state.counts_samples = ctx->queries.active[COUNTER_SAMPLES];
-    plan->state.feedback = plan->executable && feedback_is_capturing(ctx->feedback.bound) ? &plan->feedback : NULL;
+    plan->state.feedback = plan->executable && feedback_applies(ctx) ? &plan->feedback : NULL;
     if (plan->state.feedback)
         plan_feedback(plan->executable->linked, &plan->feedback);
     return true;
@@ -239,6 +245,11 @@ static bool update_plan(Context *ctx)
     }
     ctx->dirty = 0;
     return true;
+}
+
+bool draw_plan_target(Context *ctx)
+{
+    return !(ctx->dirty & DIRTY_TARGET) || plan_target(ctx, &ctx->plan);
 }
 
 bool require_mode(Context *ctx, GLenum mode)

@@ -65,7 +65,8 @@ static void clear_buffers(Context *ctx, GLbitfield buffers, GLint draw_buffer, c
                           GLint stencil)
 {
     Target target;
-    if (!framebuffer_current_target(ctx, &target) || ctx->primitive.discard || !condition_allows_rendering(ctx))
+    if (!framebuffer_current_target(ctx, &target) || ctx->primitive.discard || ctx->legacy.render.mode > GL_RENDER ||
+        !condition_allows_rendering(ctx))
         return;
     Clear clear = {
         .area = rect_intersection(scissor_rect(ctx), (Rect){0, 0, (int32_t)target.width, (int32_t)target.height}),
@@ -95,6 +96,8 @@ void gl_clear(Context *ctx, GLbitfield mask)
     GLbitfield known = ASPECT_COLOR | ASPECT_DEPTH_STENCIL | (ctx->api == API_COMPAT ? GL_ACCUM_BUFFER_BIT : 0);
     REQUIRE(ctx, !(mask & ~known), GL_INVALID_VALUE, "the mask has bits that name no buffer");
     clear_buffers(ctx, mask, EVERY_DRAW_BUFFER, state->clear_color, state->clear_depth, state->clear_stencil);
+    if (mask & GL_ACCUM_BUFFER_BIT)
+        accumulation_clear(ctx);
 }
 
 /* The aspects that a glClearBuffer* call names, if they are among those that it can clear; else 0, with an error. */

@@ -77,7 +77,7 @@ void mesh_draw(Context *ctx, const Mesh *mesh)
     STATE_SET(ctx, ctx->legacy.varying_materials, 0, DIRTY_VARIANT);
 }
 
-static void draw_batch(Context *ctx)
+void immediate_flush(Context *ctx)
 {
     VertexBatch *batch = &ctx->legacy.batch;
     Mesh mesh;
@@ -92,7 +92,7 @@ static void draw_batch(Context *ctx)
 bool batch_admit(Context *ctx, Call call)
 {
     if (!ctx->legacy.inside)
-        draw_batch(ctx);
+        immediate_flush(ctx);
     REQUIRE_OR(false, ctx, !ctx->legacy.inside || call == CALL_WINDOW_SYSTEM, GL_INVALID_OPERATION,
                "this call cannot come between glBegin and glEnd");
     return true;
@@ -115,7 +115,7 @@ void immediate_end(Context *ctx)
     ctx->legacy.inside = false;
     batch_end(&ctx->legacy.batch);
     if (ctx->legacy.batch.count >= FULL_BATCH)
-        draw_batch(ctx);
+        immediate_flush(ctx);
 }
 
 /* Between blocks, a new material draws the batch: a column for it would need another shader. */
@@ -125,7 +125,7 @@ static __attribute__((noinline)) void set_material(Context *ctx, unsigned input,
     if (tracked_materials(ctx) >> (input - INPUT_MATERIAL) & 1 || same_bits(*part, value))
         return;
     if (ctx->gate == GATE_VERTICES && !ctx->legacy.inside)
-        draw_batch(ctx);
+        immediate_flush(ctx);
     ctx->dirty |= DIRTY_MATERIAL;
     batch_set(&ctx->legacy.batch, input, part, value);
 }

@@ -41,7 +41,7 @@ typedef struct VariantKey {
 void key_derive(Context *ctx, VariantKey *key);
 
 /* The generic attributes and the texture unit that generated shaders use for their own ends. */
-enum { LOCATION_MATERIAL = 1 /* + the MaterialPart */, LOCATION_PIXEL = 1, IMAGE_UNIT = MAX_TEXTURE_UNITS - 1 };
+enum { LOCATION_MATERIAL = 1 /* + the MaterialPart */, IMAGE_UNIT = MAX_TEXTURE_UNITS - 1 };
 
 /* A shader as it is written: globals and the body of main() grow side by side. Its own uniforms are named like
  * built-in ones, with `clipspace_` for `gl_` and a number for a subscript, so that draws copy no unused elements. */

@@ -18,11 +18,16 @@ void legacy_init(Context *ctx)
     texturing_init(ctx);
     rasterization_init(ctx);
     immediate_init(ctx);
+    raster_position_init(ctx);
+    pixel_transfer_init(ctx);
+    evaluators_init(ctx);
 }
 
 void legacy_free(Context *ctx)
 {
     list_abandon(ctx);
+    attrib_stacks_free(ctx);
+    evaluators_free(ctx);
     transform_free(ctx);
     batch_free(&ctx->legacy.batch);
     variants_free(ctx->legacy.variants);

@@ -69,11 +69,11 @@ void fixed_array_enable(Context *ctx, GLenum array, bool enabled);
  * are in window coordinates, with the w of clip space. */
 typedef struct Captured {
     const ShadedVertex *vertices;
-    unsigned count;  /* 1, 2, or more for a polygon */
-    uint32_t number; /* among the draw's primitives */
+    unsigned count;     /* 1, 2, or more for a polygon */
+    bool starts_figure; /* a line's stipple starts over */
 } Captured;
 
-typedef void CaptureHandler(Context *ctx, const DrawCall *call, const Captured *primitive);
+typedef void CaptureHandler(Context *ctx, const Captured *primitive);
 void capture_draw(Context *ctx, const DrawCall *call, CaptureHandler *handle);
 
 /* raster_position.c */
@@ -83,6 +83,7 @@ void window_position_set(Context *ctx, unsigned count, GLenum type, const void *
 
 /* render_mode.c: reports a bitmap or pixel rectangle. False in GL_RENDER mode, where it has to be drawn instead. */
 bool render_mode_report_pixels(Context *ctx, GLenum token);
+void render_mode_note_hit(Context *ctx, float depth);
 
 /* pixel_transfer.c */
 void pixel_transfer_init(Context *ctx);
@@ -91,6 +92,7 @@ void pixel_transfer_set(Context *ctx, GLenum name, Given given);
 void pixel_map_set(Context *ctx, GLenum map, GLsizei size, GLenum type, const void *values);
 void pixel_map_get(Context *ctx, GLenum map, GLenum type, void *values);
 Vec4 color_of_index(const Context *ctx, uint32_t index);
+uint32_t stencil_of_index(const Context *ctx, uint32_t index);
 
 /* evaluators.c */
 void evaluators_init(Context *ctx);
@@ -111,7 +113,6 @@ void evaluate_given(Context *ctx, unsigned dimensions, GLenum type, const void *
 /* attrib_stacks.c */
 void attrib_stacks_free(Context *ctx);
 
-/* variant.c */
 static inline void purpose_set(Context *ctx, Purpose purpose)
 {
     STATE_SET(ctx, ctx->legacy.purpose, purpose, DIRTY_VARIANT | DIRTY_RASTER | DIRTY_FRAGMENT | DIRTY_RULES);

@@ -88,6 +88,16 @@ void gl_get_polygon_stipple(Context *ctx, GLubyte *mask)
 void legacy_amend_raster(const Context *ctx, RasterState *raster)
 {
     const LegacyState *legacy = &ctx->legacy;
+    if (legacy->purpose >= FOR_RECTANGLES) {
+        *raster = (RasterState){.viewport_width = (float)ctx->plan.state.target.width,
+                                .viewport_height = (float)ctx->plan.state.target.height,
+                                .depth_far = 1,
+                                .scissor = raster->scissor,
+                                .depth_clamp = true,
+                                .depth_zero_to_one = true,
+                                .multisample = raster->multisample,
+                                .clamp_vertex_colors = raster->clamp_vertex_colors};
+    }
     raster->min_point_size = CLAMP(legacy->point.min_size, 1, MAX_POINT_SIZE);
     raster->max_point_size = CLAMP(legacy->point.max_size, raster->min_point_size, MAX_POINT_SIZE);
     raster->program_point_size |= legacy->variant->key.makes_vertex; /* ours writes a size only to attenuate it */
@@ -101,6 +111,10 @@ void legacy_amend_raster(const Context *ctx, RasterState *raster)
 void legacy_amend_fragment(const Context *ctx, FragmentState *fragment, FragmentConstants *constants)
 {
     const LegacyState *legacy = &ctx->legacy;
+    if (legacy->writes_only_depth) {
+        *fragment = (FragmentState){.tests = {true, ctx->depth.write, COMPARE_ALWAYS}};
+        return;
+    }
     const AlphaTest *alpha = &legacy->alpha_test;
     fragment->alpha_test = alpha->enabled && alpha->func != GL_ALWAYS;
     fragment->alpha_compare = fragment->alpha_test ? alpha->func - GL_NEVER : 0;

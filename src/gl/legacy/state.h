@@ -135,11 +135,15 @@ typedef struct EvaluatorMap {
     Vec4 *points; /* by u, then v. NULL for the initial point. */
 } EvaluatorMap;
 
+typedef struct EvaluatorGrid {
+    GLint segments[2];
+    float domain[2][2];
+} EvaluatorGrid;
+
 /* The first index is the number of dimensions, less one. */
 typedef struct EvaluatorModes {
     bool enabled[2][EVALUATOR_MAPS], auto_normal;
-    GLint segments[2][2];
-    float domain[2][2][2];
+    EvaluatorGrid grids[2];
 } EvaluatorModes;
 
 /* The program's array that selection or feedback fills. */
@@ -192,6 +196,7 @@ typedef struct LegacyState {
     ListState list;
 
     Purpose purpose;
+    bool writes_only_depth;        /* and ignores the tests, as the depth of GL_DEPTH_STENCIL pixels does */
     struct Variant *variant;       /* the plan's, or NULL */
     struct VariantCache *variants; /* for when no program is in use */
     uint32_t varying_materials;    /* the MaterialParts that the vertices being drawn supply */

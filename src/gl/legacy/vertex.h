@@ -46,6 +46,7 @@ void vertex_rectangle(Context *ctx, GLenum type, const void *first, const void *
 void immediate_init(Context *ctx);
 void immediate_begin(Context *ctx, GLenum mode);
 void immediate_end(Context *ctx);
+void immediate_flush(Context *ctx); /* draws the batch, outside glBegin and glEnd */
 void immediate_set(Context *ctx, unsigned input, Vec4 value, GLenum type);
 
 /* arrays.c: gives one element of each enabled array to `give`, the position last. */

@@ -133,8 +133,8 @@ static void write_window_space(const ShaderText *text, const VariantKey *key)
         WRITE(text, "gl_TexCoord[%1$u] = gl_MultiTexCoord%1$u;\n", i);
     if (key->purpose == FOR_RECTANGLES)
         return;
-    DECLARE(text, "layout(location = %d) in vec2 corner;\nout vec2 pixel;\n", LOCATION_PIXEL);
-    WRITE(text, "pixel = corner;\n");
+    DECLARE(text, "out vec2 pixel;\n");
+    WRITE(text, "pixel = gl_Normal.xy;\n"); /* nothing else needs the normal */
 }
 
 void write_vertex_shader(const ShaderText *text, const VariantKey *key)

@@ -1,7 +1,7 @@
 /* The pixel storage modes, and where they put the pixels of a call (GL 3.3, 3.7.1 and 3.7.2). */
 #include "gl/texture/pixels.h"
 
-#define MODE(type, apis, field) FIELD(type, 1, apis, pixel_store.field), .groups = GL_CLIENT_PIXEL_STORE_BIT
+#define MODE(type, apis, field) FIELD(type, 1, apis, pixel_store.field)
 
 static const StateRow rows[] = {
     {GL_UNPACK_ALIGNMENT, MODE(STATE_INT, API_ANY, unpack.alignment)},

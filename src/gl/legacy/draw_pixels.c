@@ -1,0 +1,167 @@
+/* glDrawPixels and glCopyPixels (GL 3.3 compatibility, 3.7.5 and 4.3.3). Both move the pixels that will show into an
+ * image of their own, and draw that. */
+#include <stdlib.h>
+
+#include "gl/framebuffer/framebuffer_object.h"
+#include "gl/legacy/bitmap.h"
+#include "gl/legacy/rectangles.h"
+
+static GLenum storage_for(Aspects aspects, bool fits_bytes)
+{
+    switch (aspects) {
+    case ASPECT_COLOR: return fits_bytes ? GL_RGBA8 : GL_RGBA32F;
+    case ASPECT_DEPTH: return GL_DEPTH_COMPONENT32F;
+    case ASPECT_STENCIL: return GL_STENCIL_INDEX8;
+    default: return GL_DEPTH32F_STENCIL8;
+    }
+}
+
+static Placement at_raster_position(const Context *ctx, Aspects aspects, Extent size)
+{
+    Vec4 position = ctx->legacy.raster.vertex.position;
+    const float *zoom = ctx->legacy.pixel_modes.zoom;
+    return (Placement){{.size = size}, aspects, {position[0], position[1]}, {zoom[0], zoom[1]}};
+}
+
+/* Narrows `area`, and the placement with it, to the pixels that will show, and makes room for those.
+ * False if there are none, or after an error. */
+static bool prepare_image(Context *ctx, Placement *placement, GLenum storage, Rect *area)
+{
+    Rect cover = rect_is_empty(*area) ? *area : placement_covers(ctx, placement, *area);
+    if (rect_is_empty(cover))
+        return false;
+    int32_t x0 = placement_source(placement, 0, cover.x0), x1 = placement_source(placement, 0, cover.x1 - 1);
+    int32_t y0 = placement_source(placement, 1, cover.y0), y1 = placement_source(placement, 1, cover.y1 - 1);
+    *area = rect_intersection(*area, (Rect){MIN(x0, x1), MIN(y0, y1), MAX(x0, x1) + 1, MAX(y0, y1) + 1});
+    if (rect_is_empty(*area))
+        return false;
+    placement->origin[0] += area->x0 * placement->zoom[0];
+    placement->origin[1] += area->y0 * placement->zoom[1];
+    Extent size = {area->x1 - area->x0, area->y1 - area->y0, 1};
+    placement->image = (TextureImage){.format = internal_format_find(ctx, storage), .size = size};
+    ImageShape shape = {.width = size.width, .height = size.height, .depth = 1, .levels = 1, .samples = 1};
+    REQUIRE_MEMORY_OR(false, ctx, texture_image_allocate(&placement->image, shape));
+    return true;
+}
+
+static void finish(Context *ctx, Placement *placement, bool filled)
+{
+    if (filled)
+        placement_draw(ctx, placement);
+    texture_image_release(&placement->image);
+    REQUIRE_MEMORY(ctx, filled);
+}
+
+static bool require_buffers(Context *ctx, Aspects aspects)
+{
+    if (!draw_plan_target(ctx))
+        return false;
+    const Target *target = &ctx->plan.state.target;
+    REQUIRE_OR(false, ctx,
+               (target->depth.image || !(aspects & ASPECT_DEPTH)) &&
+                   (target->stencil.image || !(aspects & ASPECT_STENCIL)),
+               GL_INVALID_OPERATION, "the draw framebuffer has no such buffer");
+    return true;
+}
+
+/* Colour and stencil indices come as numbers, or as a bitmap. */
+typedef struct Source {
+    ClientImage client;
+    Bitmap bitmap;
+} Source;
+
+static bool read_indices(Context *ctx, Source *source, Rect area, Extent size, uint32_t *indices)
+{
+    if (source->bitmap.first) {
+        for (int32_t y = area.y0; y < area.y1; y++)
+            for (int32_t x = area.x0; x < area.x1; x++)
+                *indices++ = bitmap_get(&source->bitmap, x, y);
+        return true;
+    }
+    bool is_unsigned = source->client.format.planes[PLANE_STENCIL].encoding == ENCODING_UINT;
+    Pixels words = {format_plain(is_unsigned ? ENCODING_UINT : ENCODING_SINT, 1, 32), (uint8_t *)indices,
+                    (ptrdiff_t)(size.width * sizeof *indices)};
+    UnpackedPixels unpacked;
+    source->client.transferred_aspects = 0;
+    bool done = pixels_unpack(ctx, &source->client, PLANE_STENCIL, 0, size, &unpacked) &&
+                pixels_convert(&unpacked.pixels, &words, size.width, size.height, 0);
+    free(unpacked.scratch);
+    return done;
+}
+
+static bool write_indices(Context *ctx, Source *source, Rect area, const Placement *to)
+{
+    Extent size = to->image.size;
+    uint32_t *indices = calloc((size_t)size.width * size.height, sizeof *indices);
+    bool done = indices && read_indices(ctx, source, area, size, indices);
+    for (int32_t y = 0; done && y < size.height; y++) {
+        for (int32_t x = 0; x < size.width; x++) {
+            uint32_t index = indices[(size_t)y * size.width + x];
+            if (to->aspects == ASPECT_COLOR)
+                *(Vec4 *)image_texel(to->image.planes[PLANE_MAIN], x, y, 0) = color_of_index(ctx, index);
+            else
+                *image_texel(to->image.planes[PLANE_STENCIL], x, y, 0) = (uint8_t)stencil_of_index(ctx, index);
+        }
+    }
+    free(indices);
+    return done;
+}
+
+void gl_draw_pixels(Context *ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+    REQUIRE(ctx, width >= 0 && height >= 0, GL_INVALID_VALUE, "the size is negative");
+    bool has_indices = format == GL_COLOR_INDEX || format == GL_STENCIL_INDEX,
+         has_bits = has_indices && type == GL_BITMAP;
+    Extent size = {width, height, 1};
+    Source source = {0};
+    ClientImage *client = &source.client;
+    if (!client_format_find(ctx, has_indices ? GL_STENCIL_INDEX : format, has_bits ? GL_BYTE : type, &client->format))
+        return;
+    REQUIRE(ctx, !client->format.integer, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
+    Aspects aspects = format == GL_COLOR_INDEX ? ASPECT_COLOR : client->format.aspects;
+    if (!require_buffers(ctx, aspects) ||
+        !(has_bits ? bitmap_locate(ctx, UNPACK, width, height, pixels, &source.bitmap)
+                   : client_image_locate(ctx, UNPACK, 2, size, pixels, client)) ||
+        !rectangles_are_wanted(ctx, GL_DRAW_PIXEL_TOKEN) || (!client->first && !source.bitmap.first))
+        return;
+
+    bool fits_bytes =
+        format_is_linear_bytes(&client->format.planes[PLANE_MAIN]) && !has_indices && !client->transferred_aspects;
+    Placement placement = at_raster_position(ctx, aspects, size);
+    Rect area = {0, 0, width, height};
+    if (!prepare_image(ctx, &placement, storage_for(aspects, fits_bytes), &area))
+        return;
+    client_image_skip(client, area.x0, area.y0, 0);
+    finish(ctx, &placement,
+           has_indices ? write_indices(ctx, &source, area, &placement)
+                       : pixels_write(ctx, client, &placement.image, (Box){.size = placement.image.size}));
+}
+
+void gl_copy_pixels(Context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type)
+{
+    REQUIRE(ctx, width >= 0 && height >= 0, GL_INVALID_VALUE, "the size is negative");
+    REQUIRE(ctx, (type >= GL_COLOR && type <= GL_STENCIL) || type == GL_DEPTH_STENCIL, GL_INVALID_ENUM,
+            "%s is not a kind of buffer", enum_name(type));
+    Aspects aspects = type == GL_COLOR     ? ASPECT_COLOR
+                      : type == GL_DEPTH   ? ASPECT_DEPTH
+                      : type == GL_STENCIL ? ASPECT_STENCIL
+                                           : ASPECT_DEPTH_STENCIL;
+    TextureImage source;
+    if (!require_buffers(ctx, aspects) || !framebuffer_read_image(ctx, aspects, &source))
+        return;
+    const Format *format = &source.format->format;
+    REQUIRE(ctx, aspects != ASPECT_COLOR || !format_is_integer(format), GL_INVALID_OPERATION,
+            "integer pixels cannot be copied");
+    Extent size = {width, height, 1};
+    Rect inside = area_within(&source, x, y, size);
+    if (!rectangles_are_wanted(ctx, GL_COPY_PIXEL_TOKEN) || rect_is_empty(inside))
+        return;
+
+    bool fits_bytes = format_is_linear_bytes(format) && !ctx->pixel_store.transferred_aspects;
+    Placement placement = at_raster_position(ctx, aspects, size);
+    Rect area = {inside.x0 - x, inside.y0 - y, inside.x1 - x, inside.y1 - y};
+    if (prepare_image(ctx, &placement, storage_for(aspects, fits_bytes), &area))
+        finish(ctx, &placement,
+               pixels_copy(ctx, &source, (Rect){area.x0 + x, area.y0 + y, area.x1 + x, area.y1 + y}, &placement.image,
+                           (Box){.size = placement.image.size}));
+}
