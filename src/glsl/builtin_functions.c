@@ -224,6 +224,16 @@ Expr *new_builtin_call(Compiler *c, const Overload *overload, const Call *call)
     return expr;
 }
 
+static const Value *noted_result(Lowering *l, const Expr *call, const Value *const *arguments, const Value *result)
+{
+    Operand values[4] = {{call->type, result, NULL}};
+    uint32_t count = 1;
+    for (; l->scribe && count < COUNT(values) && arguments[count - 1]; count++)
+        values[count] = (Operand){call->operands[count - 1]->type, arguments[count - 1], NULL};
+    note_operation(l, call->builtin->name, call->position, values, count);
+    return result;
+}
+
 const Value *lower_builtin(Lowering *l, const Expr *call)
 {
     const Builtin *builtin = call->builtin;
@@ -239,7 +249,7 @@ const Value *lower_builtin(Lowering *l, const Expr *call)
         if (inputs < call->count)
             whole.output = lower_place(l, call->operands[inputs]);
         builtin->whole(&whole);
-        return result;
+        return noted_result(l, call, arguments, result);
     }
     for (uint32_t word = 0; word < call->type->words; word++) {
         Value x[3] = {0};
@@ -251,5 +261,5 @@ const Value *lower_builtin(Lowering *l, const Expr *call)
             result[word] =
                 builtin->binary ? builtin->binary(l->ir, x[0], x[1]) : builtin->ternary(l->ir, x[0], x[1], x[2]);
     }
-    return result;
+    return noted_result(l, call, arguments, result);
 }

@@ -31,12 +31,33 @@ static Expr *parse_call(Compiler *c, bool constructs)
     return type ? new_constructor(c, type, &call) : new_call(c, name, &call);
 }
 
-/* primary: NAME | NUMBER | "true" | "false" | call | "(" expression ")" */
+/* print: "debugPrintfEXT" "(" STRING ("," assignment)* ")" */
+static Expr *parse_print(Compiler *c)
+{
+    Call call = {.position = c->token++->position};
+    expect_token(c, '(');
+    if (!next_is(c, TOKEN_STRING))
+        reject_token(c, "a format in quotes");
+    const char *format = c->token++->name->text;
+    while (accept_token(c, ',')) {
+        Expr *argument = parse_assignment(c);
+        DEMAND(c, is_plain(argument->type), argument->position, "`%s` cannot be printed", TYPE_TEXT(c, argument->type));
+        LIST_PUSH(c->scratch, call.arguments, argument);
+    }
+    expect_token(c, ')');
+    Expr *print = new_expr(c, EXPR_PRINT, &void_type, call.position, call.arguments.items, call.arguments.count);
+    print->format = arena_string(c->arena, format + 1, strlen(format) - 2);
+    return print;
+}
+
+/* primary: NAME | NUMBER | "true" | "false" | call | print | "(" expression ")" */
 static Expr *parse_primary(Compiler *c)
 {
     const Token *token = c->token;
     if (token->kind == TOKEN_TYPE)
         return parse_call(c, true);
+    if (token->kind == TOKEN_NAME && has_feature(c, EXT_DEBUG_PRINTF) && same_text(token->name->text, "debugPrintfEXT"))
+        return parse_print(c);
     if (token->kind == TOKEN_NAME) {
         const Symbol *symbol = find_symbol(c, token->name);
         bool is_type = symbol && symbol->kind == SYMBOL_TYPE;

@@ -80,6 +80,7 @@ typedef struct GlslVariant {
     bool two_sided;            /* back faces read gl_BackColor and gl_BackSecondaryColor */
     bool edge_flag;            /* ATTRIBUTE_EDGE_FLAG goes to SLOT_EDGE_FLAG */
     bool captures_what_exists; /* a feedback name that is no output is a varying of size 0, and no error */
+    bool keeps_journal;        /* see journal.h; the stages may then number their blocks and samplers differently */
 } GlslVariant;
 
 typedef struct GlslLinkOptions {
@@ -155,6 +156,7 @@ typedef struct GlslStage {
     Shader *shader; /* NULL if the program lacks the stage. Its ShaderInfo has the counts and the geometry layout. */
     GlslSampler samplers[MAX_STAGE_SAMPLERS];
     uint8_t blocks[MAX_STAGE_BLOCKS]; /* indices in GlslProgram.blocks */
+    uint8_t own_block_count;          /* of a stage that keeps a journal, whose ShaderInfo counts up to that */
 } GlslStage;
 
 typedef struct GlslFeedbackWord {
@@ -183,6 +185,9 @@ typedef struct GlslProgram {
     const GlslFeedbackWord *feedback_words;
     uint32_t feedback_varying_count, feedback_word_count;
     uint32_t feedback_stride[GLSL_MAX_FEEDBACK_BUFFERS]; /* bytes; 0 for an unused buffer */
+
+    const struct GlslNote *notes; /* of a program that keeps a journal */
+    uint32_t note_count;
 } GlslProgram;
 
 /* Outside ES, a program links without a vertex or a fragment shader. NULL if memory ran out. */

@@ -36,6 +36,7 @@ enum {
     EXT_SHADOW_SAMPLERS = 1 << 22,
     OES_DERIVATIVES = 1 << 23,
     OES_TEXTURE_3D = 1 << 24,
+    EXT_DEBUG_PRINTF = 1 << 30,
 
     ES = ES100 | ES300,
     EVERYWHERE = DESKTOP | ES,

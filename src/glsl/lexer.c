@@ -147,6 +147,15 @@ static const char *number_end(const char *start)
     return end;
 }
 
+/* NULL if the line ends first. */
+static const char *string_end(const char *start)
+{
+    for (const char *next = start + 1; *next && *next != '\n'; next += next[0] == '\\' && next[1] >= ' ' ? 2 : 1)
+        if (*next == '"')
+            return next + 1;
+    return NULL;
+}
+
 static const char *scan_operator(const char *text, Token *token)
 {
     token->kind = (uint8_t)*text;
@@ -191,10 +200,13 @@ Token lexer_next(Lexer *lexer)
         token.kind = TOKEN_NAME;
         while (is_name_character(*end))
             end++;
+    } else if (*start == '"' && has_feature(lexer->c, EXT_DEBUG_PRINTF) && string_end(start)) {
+        token.kind = TOKEN_STRING;
+        end = string_end(start);
     } else if (*start) {
         end = scan_operator(start, &token);
     }
-    if (token.kind == TOKEN_NAME || token.kind == TOKEN_NUMBER)
+    if (token.kind == TOKEN_NAME || token.kind == TOKEN_NUMBER || token.kind == TOKEN_STRING)
         token.name = intern_name(lexer->c, start, (size_t)(end - start));
     lexer->next = end;
     return token;

@@ -95,6 +95,7 @@ typedef struct Linker {
     NameMap uniforms_by_key;
     LIST(BlockLink *) blocks;
     GlslBlock *block_reflection;
+    struct Scribe *scribe;
 } Linker;
 
 #define REFUSE(linker, ...) log_fatal(&(linker)->log, NOWHERE, __VA_ARGS__)

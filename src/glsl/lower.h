@@ -12,6 +12,7 @@ typedef enum PlaceKind { PLACE_VALUES, PLACE_CONSTANT, PLACE_VARIABLES, PLACE_IN
 typedef struct Place {
     uint8_t kind, layout;
     bool picks_instance;   /* its first index chooses a vertex or a block, not an offset */
+    bool starts_unwritten; /* and a journal tells of reads that find it so */
     uint8_t instance;      /* what that index chose */
     uint8_t components[4]; /* of a vector: the word of each, from the offset */
     uint32_t offset;       /* words */
@@ -36,6 +37,7 @@ typedef struct Lowering {
     Log *log;
     struct StageLink *stage; /* NULL while folding a constant */
     Frame *frame;
+    struct Scribe *scribe; /* NULL unless the stage keeps a journal */
     Block discard_to;
     uint32_t depth;
     size_t work;
@@ -79,6 +81,17 @@ void inline_without_arguments(Lowering *l, const struct UnitLink *unit, const Fu
 /* builtin_functions.c and textures.c */
 const Value *lower_builtin(Lowering *l, const Expr *call);
 const Value *lower_texture(Lowering *l, const Expr *call);
+
+/* notes.c: the entries of a journal. An operation's first value is its result. */
+void notes_begin(Lowering *l);
+void notes_end(Lowering *l);
+void note_assignment(Lowering *l, const Expr *target, const Value *values);
+void note_statement(Lowering *l, const Stmt *statement, const Value *values);
+void note_sample(Lowering *l, const Expr *call, const SampleRequest *request, const Value *texel);
+void note_operation(Lowering *l, const char *name, Position position, const Operand *values, uint32_t count);
+void note_read(Lowering *l, const Expr *expr, const Place *place, const Value *values);
+Place noted_unwritten(Lowering *l, Place place);
+const Value *lower_print(Lowering *l, const Expr *call);
 
 /* lower_stage.c: what lies outside the shader. */
 Value read_input(Lowering *l, const Place *place, uint32_t word);

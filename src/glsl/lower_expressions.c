@@ -71,6 +71,14 @@ static const Value *lower_choice(Lowering *l, const Type *type, const Value *con
 
 static Operand lower_operand(Lowering *l, const Expr *expr);
 
+static Operand operate(Lowering *l, const Expr *expr, Operand left, Operand right)
+{
+    Operand result = apply_binary(l, expr->op, left, right, expr->type);
+    if (l->scribe)
+        note_operation(l, operator_text(expr->op), expr->position, (Operand[]){result, left, right}, 3);
+    return result;
+}
+
 static Operand continue_chain(Lowering *l, Operand left, const Expr *binary)
 {
     const Expr *right = binary->operands[1];
@@ -81,7 +89,7 @@ static Operand continue_chain(Lowering *l, Operand left, const Expr *binary)
     }
     if (binary->op == ',')
         return (Operand){binary->type, lower_value(l, right), NULL};
-    return apply_binary(l, binary->op, left, lower_operand(l, right), binary->type);
+    return operate(l, binary, left, lower_operand(l, right));
 }
 
 /* A chain such as a + b + c may be of any length, so it is walked without recursion. */
@@ -107,10 +115,12 @@ static const Value *lower_assignment(Lowering *l, const Expr *expr)
     const Value *old = NULL;
     if (expr->op != '=') {
         old = load_place(l, &target);
-        value = apply_binary(l, expr->op, (Operand){expr->type, old, NULL}, value, expr->type);
+        note_read(l, expr->operands[0], &target, old);
+        value = operate(l, expr, (Operand){expr->type, old, NULL}, value);
     }
     const Value *values = rounded(l, value);
     store_place(l, &target, values);
+    note_assignment(l, expr->operands[0], values);
     return expr->yields_old ? old : values;
 }
 
@@ -153,7 +163,9 @@ static const Value *lower_leaf(Lowering *l, const Expr *expr)
 {
     Place place =
         expr->kind == EXPR_LITERAL ? new_place(PLACE_CONSTANT, expr->type, &expr->bits) : lower_place(l, expr);
-    return load_place(l, &place);
+    const Value *values = load_place(l, &place);
+    note_read(l, expr, &place, values);
+    return values;
 }
 
 const Value *lower_value(Lowering *l, const Expr *expr)
@@ -174,6 +186,7 @@ const Value *lower_value(Lowering *l, const Expr *expr)
     case EXPR_CONSTRUCT: values = lower_constructor(l, expr); break;
     case EXPR_CALL: values = lower_call(l, expr); break;
     case EXPR_BUILTIN: values = lower_builtin(l, expr); break;
+    case EXPR_PRINT: values = lower_print(l, expr); break;
     default: values = lower_texture(l, expr); break;
     }
     l->depth--;

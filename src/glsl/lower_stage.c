@@ -192,11 +192,13 @@ static void lower_main(Lowering *l)
         if (global->symbol.used && !without_arrays(global->symbol.type)->interface)
             global->place = global_place(l, global);
     }
+    notes_begin(l);
     if (stage->discards)
         l->discard_to = ir_block(l->ir);
     for (const UnitLink *unit = stage->units.items; unit < stage->units.items + stage->units.count; unit++)
         inline_without_arguments(l, unit, &unit->unit->initializer);
     inline_without_arguments(l, stage->main->unit, stage->main->definition);
+    notes_end(l);
     if (stage->discards)
         ir_end_block(l->ir);
 }

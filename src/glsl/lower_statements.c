@@ -13,7 +13,7 @@ static Place bind_local(Lowering *l, const Symbol *symbol, const Expr *initializ
     if (is_unsized(type))
         type = array_type(l->arena, type->element, MAX(symbol->used_length[0], 1U));
     if (!initializer)
-        return new_variables(l, type, symbol->indexed, NULL);
+        return noted_unwritten(l, new_variables(l, type, symbol->indexed, NULL));
     Place initial = lower_place(l, initializer);
     bool is_small = type->words <= SMALL_VALUE_WORDS;
     if (!symbol->assigned && initial.kind != PLACE_VARIABLES &&
@@ -34,6 +34,7 @@ static bool lower_if(Lowering *l, const Stmt *statement)
         ir_set_position(l->ir, statement->line);
         Value condition = *lower_value(l, statement->value);
         uint32_t known;
+        note_statement(l, statement, &condition);
         if (ir_constant(l->ir, condition, &known)) {
             statement = known ? statement->body : statement->other;
             continue;
@@ -132,6 +133,7 @@ static void lower_return(Lowering *l, const Stmt *statement)
 {
     Frame *frame = l->frame;
     const Value *values = statement->value ? lower_value(l, statement->value) : NULL;
+    note_statement(l, statement, values);
     if (!frame->return_to) {
         frame->result.words = values;
         return;
@@ -147,8 +149,10 @@ static bool lower_statement(Lowering *l, const Stmt *statement)
     switch (statement->kind) {
     case STMT_EXPRESSION: lower_value(l, statement->value); return true;
     case STMT_DECLARE:
-        if (!symbol->is_global)
+        if (!symbol->is_global) {
             l->frame->locals[symbol->index] = bind_local(l, symbol, statement->value);
+            note_statement(l, statement, NULL);
+        }
         return true;
     case STMT_GROUP: return lower_statements(l, statement->body);
     case STMT_IF: return lower_if(l, statement);
@@ -158,6 +162,7 @@ static bool lower_statement(Lowering *l, const Stmt *statement)
     case STMT_CONTINUE: ir_break(l->ir, l->frame->continue_to); return false;
     case STMT_RETURN: lower_return(l, statement); return false;
     default:
+        note_statement(l, statement, NULL);
         ir_discard(l->ir);
         ir_break(l->ir, l->discard_to);
         return false;
@@ -236,6 +241,8 @@ const Value *lower_call(Lowering *l, const Expr *call)
         outputs[i] = lower_place(l, call->operands[i]);
         const Value *initial = parameter->mode == MODE_INOUT_PARAMETER ? load_place(l, &outputs[i]) : NULL;
         frame.locals[i] = new_variables(l, parameter->type, parameter->indexed, initial);
+        if (!initial)
+            frame.locals[i] = noted_unwritten(l, frame.locals[i]);
     }
     const Value *result = inline_body(l, &frame, function);
     ir_set_position(l->ir, call->position.line);

@@ -5,7 +5,7 @@
 Expr *new_expr(Compiler *c, ExprKind kind, const Type *type, Position position, Expr *const *operands, uint32_t count)
 {
     Expr *expr = arena_take(c->arena, sizeof(Expr) + count * sizeof(Expr *), 8);
-    bool acts = kind == EXPR_ASSIGN || kind == EXPR_CALL || kind == EXPR_TEXTURE;
+    bool acts = kind == EXPR_ASSIGN || kind == EXPR_CALL || kind == EXPR_PRINT || kind == EXPR_TEXTURE;
     *expr = (Expr){.kind = kind, .is_constant = !acts, .count = count, .position = position, .type = type};
     unsigned cost = acts ? COSTLY : kind >= EXPR_INDEX && kind != EXPR_CONSTRUCT ? type->words : 0;
     for (uint32_t i = 0; i < count; i++) {

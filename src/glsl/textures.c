@@ -272,11 +272,9 @@ static const Value *sample_from(Lowering *l, SampleRequest *request, SamplerWord
 }
 
 /* A sampler that is chosen at run time is compared with each one that it could be. */
-const Value *lower_texture(Lowering *l, const Expr *call)
+static const Value *sample_chosen(Lowering *l, const Expr *call, Value sampler, SampleRequest request)
 {
     const Type *type = call->operands[0]->type;
-    Value sampler = *lower_value(l, call->operands[0]);
-    SampleRequest request = lower_request(l, call);
     uint32_t offset;
     if (ir_constant(l->ir, sampler, &offset) && is_sampler_seen(l->stage, (SamplerWord){offset, type}))
         return sample_from(l, &request, (SamplerWord){offset, type});
@@ -290,4 +288,13 @@ const Value *lower_texture(Lowering *l, const Expr *call)
         ir_end_if(l->ir);
     }
     return load_place(l, &result);
+}
+
+const Value *lower_texture(Lowering *l, const Expr *call)
+{
+    Value sampler = *lower_value(l, call->operands[0]);
+    SampleRequest request = lower_request(l, call);
+    const Value *texel = sample_chosen(l, call, sampler, request);
+    note_sample(l, call, &request, texel);
+    return texel;
 }

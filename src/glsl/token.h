@@ -8,7 +8,8 @@ typedef enum TokenKind {
     TOKEN_END,
     TOKEN_NAME = 128,
     TOKEN_NUMBER,
-    TOKEN_STRAY, /* a character that is in no token */
+    TOKEN_STRING, /* with its quotes; only debugPrintfEXT takes one */
+    TOKEN_STRAY,  /* a character that is in no token */
     TOKEN_PASTE,
     TOKEN_COMPOUND, /* += and its kin */
     TOKEN_INCREMENT,

@@ -70,6 +70,7 @@ typedef enum ExprKind {
     EXPR_CONSTRUCT,
     EXPR_CALL,
     EXPR_BUILTIN,
+    EXPR_PRINT, /* debugPrintfEXT */
     EXPR_TEXTURE
 } ExprKind;
 
@@ -98,6 +99,7 @@ typedef struct Expr {
         Function *function;
         const Builtin *builtin;
         TextureFunction texture;
+        const char *format;
     };
     struct Expr *operands[];
 } Expr;
@@ -154,6 +156,7 @@ struct GlslUnit {
     atomic_uint references;
     Arena arena;
     Log log;
+    const char *source; /* NULL unless it was asked to keep it */
     Stage stage;
     unsigned version;
     Features features;

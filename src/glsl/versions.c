@@ -29,6 +29,7 @@ static const struct {
     {"GL_ARB_texture_multisample", DESKTOP, ARB_MULTISAMPLE},
     {"GL_ARB_texture_rectangle", DESKTOP, ARB_RECTANGLE},
     {"GL_ARB_uniform_buffer_object", DESKTOP, ARB_UNIFORM_BLOCKS},
+    {"GL_EXT_debug_printf", EVERYWHERE, EXT_DEBUG_PRINTF},
     {"GL_EXT_texture_array", DESKTOP, EXT_TEXTURE_ARRAY},
     {"GL_EXT_draw_buffers", ES100 | UNVERSIONED, 0},
     {"GL_EXT_frag_depth", ES100 | UNVERSIONED, EXT_FRAG_DEPTH},

@@ -72,6 +72,7 @@ enum {
     X(sample,          1, 0) \
     X(result,          1, 0) \
     X(output,          1, PLACED | EFFECT) \
+    X(record,          2, PLACED | EFFECT) \
     X(discard,         0, PLACED | EFFECT) \
     X(emit_vertex,     0, PLACED | EFFECT) \
     X(end_primitive,   0, PLACED | EFFECT)

@@ -50,6 +50,11 @@ void ir_sample(Ir *ir, const SampleRequest *sample, Value result[4])
         result[i] = request(ir, (Instr){.op = OP_result, .immediate = i, .args = {texel}});
 }
 
+void ir_record(Ir *ir, Value dynamic_offset, uint32_t offset, Value value)
+{
+    request(ir, (Instr){.op = OP_record, .immediate = offset, .args = {dynamic_offset, value}});
+}
+
 void ir_discard(Ir *ir)
 {
     request(ir, (Instr){.op = OP_discard});
@@ -161,6 +166,7 @@ static void inline_statement(Inliner *in, const Instr *instr, Value a, Value b)
     case OP_set: ir_set(ir, in->variables[instr->immediate], a); break;
     case OP_set_indexed: ir_set_indexed(ir, in->variables[instr->immediate], a, b); break;
     case OP_output: host->output(host, instr->immediate, a); break;
+    case OP_record: host->record(host, a, instr->immediate, b); break;
     case OP_discard: host->discard(host); break;
     case OP_emit_vertex: host->emit_vertex(host); break;
     case OP_end_primitive: host->end_primitive(host); break;

@@ -118,6 +118,9 @@ void ir_output(Ir *ir, Slot slot, Value value);
 Value ir_uniform(Ir *ir, unsigned buffer, uint32_t offset, Value dynamic_offset);
 void ir_sample(Ir *ir, const SampleRequest *sample, Value result[4]);
 
+/* Stores a word in the stage's last block, at a byte offset that the caller keeps inside it. Only traces do so. */
+void ir_record(Ir *ir, Value dynamic_offset, uint32_t offset, Value value);
+
 /* Marks the fragment as discarded. The caller then breaks out of the shader. */
 void ir_discard(Ir *ir);
 
@@ -171,6 +174,7 @@ struct ShaderHost {
     void (*output)(ShaderHost *host, Slot slot, Value value);
     Value (*uniform)(ShaderHost *host, unsigned buffer, uint32_t offset, Value dynamic_offset);
     void (*sample)(ShaderHost *host, const SampleRequest *request, Value result[4]);
+    void (*record)(ShaderHost *host, Value dynamic_offset, uint32_t offset, Value value);
     void (*discard)(ShaderHost *host);
     void (*emit_vertex)(ShaderHost *host);
     void (*end_primitive)(ShaderHost *host);

@@ -27,7 +27,14 @@ static void sample(ShaderHost *host, const SampleRequest *request, Value result[
     sample_texture(host->ir, key, ir_argument(host->ir, ARGUMENT_RESOURCES), offset, request, result);
 }
 
+static void record(ShaderHost *host, Value dynamic_offset, uint32_t offset, Value value)
+{
+    Value block = ir_load_pointer(host->ir, ir_argument(host->ir, ARGUMENT_RESOURCES),
+                                  (int32_t)offsetof(ResourceData, blocks[MAX_STAGE_BLOCKS - 1].bytes));
+    ir_scatter_words(host->ir, block, dynamic_offset, (int32_t)offset, 1, &value);
+}
+
 ResourceHost resource_host(Ir *ir, const Shader *shader, const SamplerKey *samplers)
 {
-    return (ResourceHost){{.ir = ir, .uniform = read_uniform, .sample = sample}, shader, samplers};
+    return (ResourceHost){{.ir = ir, .uniform = read_uniform, .sample = sample, .record = record}, shader, samplers};
 }
