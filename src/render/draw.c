@@ -17,6 +17,7 @@ typedef struct Recorder {
     Shape shape;
     Span vertices; /* that the draw may use */
     Piece piece;
+    int64_t only; /* as in DrawCall, less the primitives passed over; negative once it is drawn */
 } Recorder;
 
 static bool add_piece(Recorder *recorder)
@@ -56,6 +57,18 @@ static bool add_piece(Recorder *recorder)
     return true;
 }
 
+static bool add_only_primitive(Recorder *recorder, uint32_t total, uint32_t first_instance, uint32_t instances)
+{
+    int64_t number = recorder->only - 1, in_run = (int64_t)total * instances;
+    recorder->only = number >= in_run ? recorder->only - in_run : -1;
+    if (number < 0 || number >= in_run)
+        return true;
+    recorder->piece.first_instance = first_instance + (uint32_t)(number / total);
+    recorder->piece.first_primitive = (uint32_t)(number % total);
+    recorder->piece.instance_count = recorder->piece.primitive_count = 1;
+    return add_piece(recorder);
+}
+
 /* The run is `piece.indices` and `piece.element_count`. */
 static bool add_run(Recorder *recorder, uint32_t first_instance, uint32_t instances)
 {
@@ -64,6 +77,8 @@ static bool add_run(Recorder *recorder, uint32_t first_instance, uint32_t instan
     uint32_t total = primitive_count(piece->topology, piece->element_count), most = total, together = 1;
     if (!total)
         return true;
+    if (UNLIKELY(recorder->only))
+        return add_only_primitive(recorder, total, first_instance, instances);
     uint32_t room = PIECE_PRIMITIVES / (1 + recorder->renderer->last.geometry->max_vertices / 4);
     uint32_t elements = 3 * PIECE_PRIMITIVES - SPARE_ELEMENTS;
     if (total > room || piece->element_count > elements)
@@ -180,6 +195,7 @@ void renderer_draw(Renderer *renderer, const DrawState *state, unsigned changes,
     const Shader *geometry = state->program->shaders[STAGE_GEOMETRY];
     Recorder recorder = {.renderer = renderer,
                          .state = state,
+                         .only = call->only,
                          .shape = topologies[geometry ? shader_info(geometry)->output_topology : call->topology].shape,
                          .piece = {.topology = call->topology, .index_size = call->index_size}};
     bool recorded = record(&recorder, changes, call);

@@ -147,6 +147,7 @@ typedef struct DrawCall {
     uint8_t index_size; /* 0 for none, or 1, 2 or 4 */
     bool restarts;
     uint32_t restart_index;
+    uint32_t only; /* for traces: 1 + the number of the one primitive to draw, counted across instances; or 0 */
 } DrawCall;
 
 void renderer_draw(Renderer *renderer, const DrawState *state, unsigned changes, const DrawCall *call);
