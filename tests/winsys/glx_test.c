@@ -34,7 +34,7 @@ static int connect_to_x(void **state)
     (void)state;
     x = XOpenDisplay(NULL);
     XSetErrorHandler(note_error);
-    assert_true(glXQueryExtension(x, &first_glx_error, &(int){0}));
+    glXQueryExtension(x, &first_glx_error, &(int){0});
     return 0;
 }
 
@@ -252,6 +252,43 @@ static void destroyed_windows_give_back_their_memory(void **state)
     assert_false(is_mapped("clipspace window"));
 }
 
+static void a_destroyed_context_lasts_while_it_is_current(void **state)
+{
+    (void)state;
+    Window window = enter_window(LIST(GLX_RGBA));
+    GLXContext context = glXGetCurrentContext();
+    glXDestroyContext(x, context);
+    assert_true(glXIsDirect(x, context));
+    draw_flag(WIDTH, HEIGHT);
+    assert_true(glXMakeCurrent(x, None, NULL));
+    assert_shows_flag(x, window, WIDTH, HEIGHT);
+}
+
+static void an_x_font_becomes_display_lists(void **state)
+{
+    (void)state;
+    Window reference = open_window(x, 0, WIDTH, HEIGHT);
+    XMoveWindow(x, reference, WIDTH, 0);
+    Window window = enter_window(LIST(GLX_RGBA));
+    Font font = XLoadFont(x, "fixed");
+    glXUseXFont(font, 'a', 26, 100);
+    clear_to(BLACK);
+    glWindowPos2i(10, 10);
+    glCallLists(2, GL_UNSIGNED_BYTE, (GLubyte[]){100 + 'g' - 'a', 100 + 'f' - 'a'});
+    glFinish();
+
+    GC pen = XCreateGC(x, reference, GCFont | GCForeground, &(XGCValues){.font = font, .foreground = 0xffffff});
+    XDrawString(x, reference, pen, 10, HEIGHT - 10, "gf", 2);
+    XFreeGC(x, pen);
+    int lit = 0;
+    for (int i = 0; i < 24 * 24; i++) {
+        uint32_t wanted = screen_pixel(x, reference, i % 24, i / 24);
+        assert_int_equal(screen_pixel(x, window, i % 24, i / 24), wanted);
+        lit += wanted == WHITE;
+    }
+    assert_true(lit > 20);
+}
+
 static void the_swap_control_extensions_agree(void **state)
 {
     (void)state;
@@ -268,15 +305,31 @@ static void the_swap_control_extensions_agree(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_swap_brings_the_back_buffer_to_the_front), TEST(a_flush_shows_a_single_buffer),
-        TEST(every_config_draws_in_its_own_visual),       TEST(the_default_visual_has_what_most_programs_need),
-        TEST(pbuffers_and_pixmaps_share_a_context),       TEST(refusals_are_x_errors_that_a_program_can_recover_from),
-        TEST(a_loader_thread_may_have_the_same_window),   TEST(destroyed_windows_give_back_their_memory),
+        TEST(a_swap_brings_the_back_buffer_to_the_front),
+        TEST(a_flush_shows_a_single_buffer),
+        TEST(every_config_draws_in_its_own_visual),
+        TEST(the_default_visual_has_what_most_programs_need),
+        TEST(pbuffers_and_pixmaps_share_a_context),
+        TEST(refusals_are_x_errors_that_a_program_can_recover_from),
+        TEST(a_loader_thread_may_have_the_same_window),
+        TEST(destroyed_windows_give_back_their_memory),
+        TEST(a_destroyed_context_lasts_while_it_is_current),
+        TEST(an_x_font_becomes_display_lists),
         TEST(the_swap_control_extensions_agree),
     };
     XInitThreads();
     start_x_server(24, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    stop_x_server();
+
+    /* Without its own GLX, Xvfb has a single visual of each class, which all the configs must share. */
+    const struct CMUnitTest one_visual[] = {
+        TEST(the_default_visual_has_what_most_programs_need),
+        TEST(a_flush_shows_a_single_buffer),
+        TEST(every_config_draws_in_its_own_visual),
+    };
+    start_x_server(24, "GLX");
+    failures += cmocka_run_group_tests(one_visual, NULL, NULL);
     stop_x_server();
     return failures;
 }

@@ -89,10 +89,12 @@ static EGLSurface create_surface(const char *command, EGLDisplay dpy, EGLConfig 
     static const EGLint type_bits[] = {
         [SURFACE_OFFSCREEN] = EGL_PBUFFER_BIT, [SURFACE_WINDOW] = EGL_WINDOW_BIT, [SURFACE_PIXMAP] = EGL_PIXMAP_BIT};
     EglDisplay *display = egl_display(command, dpy);
+    REQUIRE(!display || (display->configs[0].surface_types & type_bits[kind]), native_error(kind),
+            "this display has only pbuffers");
     const Config *config = egl_config(display, config_name);
     if (!config)
         return EGL_NO_SURFACE;
-    REQUIRE(config->surface_types & type_bits[kind], native_error(kind), "this display or config has only pbuffers");
+    REQUIRE(config->surface_types & type_bits[kind], EGL_BAD_MATCH, "this config has only pbuffers");
 
     Settings settings = {.render_buffer = kind == SURFACE_PIXMAP ? EGL_SINGLE_BUFFER : EGL_BACK_BUFFER,
                          .colorspace = EGL_GL_COLORSPACE_LINEAR,

@@ -9,8 +9,11 @@ Display *glx_current_display(void)
     return binding_session_of(&glx_contexts) ? current_display : NULL;
 }
 
+/* Gives a reference. A context keeps its name for as long as it is current, even once destroyed. */
 static Session *require_session(Display *display, GLXContext context, int request)
 {
+    if (context && context == binding_session_of(&glx_contexts))
+        return handle_retain(context);
     Session *session = handle_find(HANDLE_CONTEXT, &glx_contexts, (uintptr_t)context);
     REQUIRE(session, display, GLX_ERROR(GLXBadContext), request, 0);
     return session;

@@ -1,6 +1,6 @@
 /* Windows, pixmaps and pbuffers (GLX 1.4, sections 3.3.5, 3.3.6 and 3.3.10), and swap intervals.
  *
- * A GLX window or pixmap has the id of the X one, so a program that mixes the two up still reaches one surface. */
+ * A GLX window has the id of the X one, so a program that mixes the two up still reaches one surface. */
 #include "winsys/glx/internal.h"
 
 typedef struct GlxSurface {
@@ -29,13 +29,14 @@ void glx_forget_destroyed_windows(Display *display)
     handle_visit(HANDLE_SURFACE, server, withdraw_if_window_is_gone);
 }
 
-/* Gives a reference, or NULL. */
-static GlxSurface *create_surface(Display *display, XID name, SurfaceRequest request)
+/* Gives a reference, or NULL. `native` is None for a pbuffer. */
+static GlxSurface *create_surface(Display *display, XID native, SurfaceRequest request)
 {
     HELD Server *server = server_of_xlib(display);
     if (!server ||
-        (request.kind != SURFACE_OFFSCREEN && !(request.output = x11_output_create(server, name, request.kind))))
+        (request.kind != SURFACE_OFFSCREEN && !(request.output = x11_output_create(server, native, request.kind))))
         return NULL;
+    XID name = request.kind == SURFACE_WINDOW ? native : x11.xcb_generate_id(server->connection);
     request.buffering = request.config.double_buffered ? BUFFERING_DOUBLE : BUFFERING_SINGLE;
     if (request.kind == SURFACE_PIXMAP) /* which no swap shows */
         request.buffering = BUFFERING_SINGLE;
@@ -87,7 +88,7 @@ GLXPixmap glXCreatePixmap(Display *dpy, GLXFBConfig config, Pixmap pixmap, const
     HELD GlxSurface *surface =
         create_surface(dpy, pixmap, (SurfaceRequest){.kind = SURFACE_PIXMAP, .config = *(const Config *)config});
     REQUIRE(surface, dpy, BadPixmap, X_GLXCreatePixmap, pixmap);
-    return pixmap;
+    return surface->base.handle.key.name;
 }
 
 GLXPixmap glXCreateGLXPixmap(Display *dpy, XVisualInfo *visual, Pixmap pixmap)
@@ -107,10 +108,9 @@ GLXPbuffer glXCreatePbuffer(Display *dpy, GLXFBConfig config, const int *attribL
     }
     REQUIRE(width >= 0 && height >= 0, dpy, BadValue, X_GLXCreatePbuffer, 0);
     SurfaceRequest request = {.config = *(const Config *)config, .width = width, .height = height, .largest = largest};
-    XID name = x11.xcb_generate_id(x11.XGetXCBConnection(dpy));
-    HELD GlxSurface *surface = create_surface(dpy, name, request);
+    HELD GlxSurface *surface = create_surface(dpy, None, request);
     REQUIRE(surface, dpy, BadAlloc, X_GLXCreatePbuffer, 0);
-    return name;
+    return surface->base.handle.key.name;
 }
 
 static bool destroy_surface(Display *display, GLXDrawable drawable, SurfaceKind kind, int error, int request)
