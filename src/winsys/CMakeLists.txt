@@ -6,7 +6,10 @@ add_library(clipspace_driver MODULE ${winsys_sources})
 target_include_directories(clipspace_driver PRIVATE ${PROJECT_SOURCE_DIR}/include ${WINSYS_HEADERS_INCLUDE_DIRS})
 target_link_libraries(clipspace_driver PRIVATE clipspace_gl ${CMAKE_DL_LIBS})
 target_link_options(clipspace_driver PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,defs,--as-needed)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,--as-needed)
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose run-time library Clang leaves to the program
+    target_link_options(clipspace_driver PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(clipspace_driver PROPERTIES
     OUTPUT_NAME clipspace
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -8,9 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "x_server.h"
+
 enum { TRIES = 600, PAUSE_MICROSECONDS = 50000 };
 
-static pid_t server, client;
+static pid_t client;
 static Display *display;
 
 /* Counts a failed try, and says whether to make another. */
@@ -23,10 +25,7 @@ static bool patient(int *tries)
 int open_screen(void **state)
 {
     enter_scratch(state);
-    server = start("Xvfb -displayfd 3 -nolisten tcp -screen 0 800x600x24 -br 3>display 2>server.log");
-    for (int tries = 0; shell("test -s display && printf :%%s $(cat display)") != 0;)
-        assert_true(patient(&tries));
-    setenv("DISPLAY", printed, true);
+    start_x_server(24, NULL);
     display = XOpenDisplay(NULL);
     assert_non_null(display);
     return 0;
@@ -35,8 +34,7 @@ int open_screen(void **state)
 int close_screen(void **state)
 {
     XCloseDisplay(display);
-    kill(server, SIGTERM);
-    finish(server);
+    stop_x_server();
     return leave_scratch(state);
 }
 

@@ -1,14 +1,11 @@
-/* What the tests of window systems share: a private X server, its windows, and a picture that shows which way is up. */
+/* What the tests of window systems share: X windows, and a picture that shows which way is up. */
 #pragma once
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
 #include "gl/support.h"
-
-/* Starts Xvfb and points DISPLAY at it. `without` names an extension to disable, or is NULL. */
-void start_x_server(int depth, const char *without);
-void stop_x_server(void);
+#include "x_server.h"
 
 /* Mapped, and `visual` 0 means the default one. */
 Window open_window(Display *display, VisualID visual, int width, int height);

@@ -47,7 +47,7 @@ const Config *egl_config(const EglDisplay *display, EGLConfig name)
     for (int i = 0; i < display->config_count; i++)
         if (name == &display->configs[i])
             return name;
-    REQUIRE(false, EGL_BAD_CONFIG, "the display has no such config");
+    REFUSE(EGL_BAD_CONFIG, "the display has no such config");
 }
 
 static EGLBoolean list_configs(EglDisplay *display, const ConfigWish *wish, EGLConfig *configs, EGLint room,

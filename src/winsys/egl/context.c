@@ -40,7 +40,7 @@ static bool read_attribute(Wish *wish, EGLint name, EGLint value)
                 "unknown reset notification strategy");
         request->lose_on_reset = value == EGL_LOSE_CONTEXT_ON_RESET;
         return true;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown context attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown context attribute");
     }
 }
 
@@ -126,7 +126,7 @@ EGLBoolean eglQueryContext(EGLDisplay dpy, EGLContext ctx, EGLint attribute, EGL
     case EGL_CONTEXT_CLIENT_TYPE: *value = is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API; break;
     case EGL_CONTEXT_CLIENT_VERSION: *value = session->request.major; break;
     case EGL_RENDER_BUFFER: *value = render_buffer(session); break;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown context attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown context attribute");
     }
     return EGL_TRUE;
 }

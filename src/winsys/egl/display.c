@@ -45,7 +45,7 @@ EGLDisplay egl_get_platform_display(EGLenum platform, void *native, const EGLAtt
     case EGL_PLATFORM_DEVICE_EXT: REQUIRE(native == &our_device, EGL_BAD_PARAMETER, "not Clipspace's device"); break;
     case EGL_PLATFORM_X11_KHR: screen_attribute = EGL_PLATFORM_X11_SCREEN_KHR; break;
     case EGL_PLATFORM_XCB_EXT: screen_attribute = EGL_PLATFORM_XCB_SCREEN_EXT; break;
-    default: REQUIRE(false, EGL_BAD_PARAMETER, "Clipspace has the surfaceless, device, X11 and XCB platforms");
+    default: REFUSE(EGL_BAD_PARAMETER, "Clipspace has the surfaceless, device, X11 and XCB platforms");
     }
     int screen = -1;
     Attributes list = {.wide = attributes};
@@ -207,7 +207,7 @@ const char *eglQueryString(EGLDisplay dpy, EGLint name)
     case EGL_VERSION: return "1.5 Clipspace " CLIPSPACE_VERSION;
     case EGL_CLIENT_APIS: return "OpenGL OpenGL_ES";
     case EGL_EXTENSIONS: return display_extensions;
-    default: REQUIRE(false, EGL_BAD_PARAMETER, "unknown string");
+    default: REFUSE(EGL_BAD_PARAMETER, "unknown string");
     }
 }
 
@@ -235,7 +235,7 @@ EGLBoolean eglQueryDeviceAttribEXT(EGLDeviceEXT device, EGLint attribute, EGLAtt
     (void)attribute, (void)value;
     egl_begin(__func__);
     REQUIRE(device == &our_device, EGL_BAD_DEVICE_EXT, "no such device");
-    REQUIRE(false, EGL_BAD_ATTRIBUTE, "the device has no attributes");
+    REFUSE(EGL_BAD_ATTRIBUTE, "the device has no attributes");
 }
 
 EGLBoolean eglQueryDisplayAttribEXT(EGLDisplay dpy, EGLint attribute, EGLAttrib *value)

@@ -33,13 +33,16 @@ void egl_begin(const char *command);
 void egl_blame(const Handle *object);
 void egl_fail(EGLint error, const char *message);
 
-/* Returns the zero that every EGL function gives on failure. It is the only macro that hides a return. */
+/* These return the zero that every EGL function gives on failure. No other macro hides a return. */
+#define REFUSE(error, message)                                                                                         \
+    do {                                                                                                               \
+        egl_fail(error, message);                                                                                      \
+        return 0;                                                                                                      \
+    } while (0)
 #define REQUIRE(condition, error, message)                                                                             \
     do {                                                                                                               \
-        if (!(condition)) {                                                                                            \
-            egl_fail(error, message);                                                                                  \
-            return 0;                                                                                                  \
-        }                                                                                                              \
+        if (!(condition))                                                                                              \
+            REFUSE(error, message);                                                                                    \
     } while (0)
 
 /* Lookups: each raises the error itself, and gives NULL. They pass on a NULL display, whose error is already raised. */

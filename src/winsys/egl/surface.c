@@ -27,7 +27,7 @@ static bool read_pbuffer_setting(Settings *settings, EGLint name, EGLint value)
         REQUIRE(value == EGL_NO_TEXTURE, EGL_BAD_ATTRIBUTE, "no config can be bound to a texture");
         return true;
     case EGL_MIPMAP_TEXTURE: return true;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown pbuffer attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown pbuffer attribute");
     }
 }
 
@@ -198,7 +198,7 @@ static bool query_surface(EglSurface *surface, EGLint attribute, EGLint *value)
     case EGL_MIPMAP_TEXTURE: *value = is_pbuffer ? EGL_FALSE : *value; break;
     case EGL_TEXTURE_FORMAT:
     case EGL_TEXTURE_TARGET: *value = is_pbuffer ? EGL_NO_TEXTURE : *value; break;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown surface attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown surface attribute");
     }
     return true;
 }
@@ -226,7 +226,7 @@ EGLBoolean eglSurfaceAttrib(EGLDisplay dpy, EGLSurface surface, EGLint attribute
         REQUIRE(value != EGL_MULTISAMPLE_RESOLVE_BOX, EGL_BAD_MATCH, "no config lets the resolve filter be chosen");
         REQUIRE(value == EGL_MULTISAMPLE_RESOLVE_DEFAULT, EGL_BAD_PARAMETER, "unknown resolve filter");
         return EGL_TRUE;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown surface attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown surface attribute");
     }
 }
 
@@ -237,7 +237,7 @@ static EGLBoolean refuse_texture(const char *command, EGLDisplay dpy, EGLSurface
         return EGL_FALSE;
     REQUIRE(buffer == EGL_BACK_BUFFER, EGL_BAD_PARAMETER, "only the back buffer can be a texture");
     REQUIRE(surface->is.kind == SURFACE_OFFSCREEN, EGL_BAD_SURFACE, "the surface is not a pbuffer");
-    REQUIRE(false, EGL_BAD_MATCH, "the pbuffer has no texture format");
+    REFUSE(EGL_BAD_MATCH, "the pbuffer has no texture format");
 }
 
 EGLBoolean eglBindTexImage(EGLDisplay dpy, EGLSurface surface, EGLint buffer)

@@ -62,7 +62,7 @@ EGLBoolean eglGetSyncAttribKHR(EGLDisplay dpy, EGLSyncKHR sync, EGLint attribute
     case EGL_SYNC_TYPE: *value = EGL_SYNC_FENCE; break;
     case EGL_SYNC_STATUS: *value = EGL_SIGNALED; break;
     case EGL_SYNC_CONDITION: *value = EGL_SYNC_PRIOR_COMMANDS_COMPLETE; break;
-    default: REQUIRE(false, EGL_BAD_ATTRIBUTE, "unknown sync attribute");
+    default: REFUSE(EGL_BAD_ATTRIBUTE, "unknown sync attribute");
     }
     return EGL_TRUE;
 }
