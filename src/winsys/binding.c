@@ -73,6 +73,11 @@ static void view_show_front(Drawable *drawable, Context *ctx)
     surface_show_front(((View *)drawable)->surface, ctx);
 }
 
+static void view_use_front(Drawable *drawable)
+{
+    surface_use_front(((View *)drawable)->surface);
+}
+
 static void view_open(View *view, Surface *surface)
 {
     if (!surface)
@@ -83,6 +88,8 @@ static void view_open(View *view, Surface *surface)
         view->drawable.refresh = view_refresh;
     if (surface->is.output && surface->is.buffering != BUFFERING_RETAINED)
         view->drawable.show_front = view_show_front;
+    if (surface->is.output && surface->is.buffering == BUFFERING_DOUBLE)
+        view->drawable.use_front = view_use_front;
 }
 
 static void view_close(View *view)
@@ -207,7 +214,7 @@ void binding_refresh(void)
 SwapResult binding_swap(Surface *surface)
 {
     binding_flush();
-    SwapResult result = surface_swap(surface, gl_current_context(), !is_bound_elsewhere(surface));
+    SwapResult result = surface_swap(surface, gl_current_context());
     View *view = current_view(surface);
     if (view) {
         surface_copy_images(surface, &view->drawable);

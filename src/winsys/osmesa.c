@@ -192,7 +192,7 @@ static Surface *surface_for(const OsmesaContext *context, GLenum type, GLsizei w
     Canvas *canvas = format.bytes ? malloc(sizeof *canvas) : NULL;
     if (!canvas)
         return NULL;
-    *canvas = (Canvas){.output = {canvas_measure, canvas_show, canvas_destroy},
+    *canvas = (Canvas){.output = {.measure = canvas_measure, .show = canvas_show, .destroy = canvas_destroy},
                        .type = type,
                        .format = format,
                        .width = width,

@@ -133,6 +133,41 @@ void surface_show_front(Surface *surface, Context *ctx)
     pthread_mutex_unlock(&surface->lock);
 }
 
+/* Copies an image to the front one, after filling it from `pixels` if there are any. */
+static bool fill_front(Surface *surface, Image *image, const Pixels *pixels)
+{
+    Format bytes = surface->is.color;
+    bytes.encoding = ENCODING_UNORM;
+    Rect all = {0, 0, image->shape.width, image->shape.height};
+    Blit blit = {.from = {.slice.image = image, .format = bytes},
+                 .to = {.slice.image = surface->images.color[DRAWABLE_FRONT], .format = bytes},
+                 .from_area = all,
+                 .to_area = all,
+                 .scissor = all};
+    Renderer *renderer = renderer_create();
+    if (!renderer)
+        return false;
+    bool filled = (!pixels || transfer_upload(renderer, pixels, &blit.from, all, 0)) && transfer_blit(renderer, &blit);
+    renderer_flush(renderer);
+    renderer_destroy(renderer);
+    return filled;
+}
+
+void surface_use_front(Surface *surface)
+{
+    pthread_mutex_lock(&surface->lock);
+    Output *output = surface->is.output;
+    Drawable single = {.width = surface->images.width, .height = surface->images.height, .samples = 1};
+    Pixels shown;
+    Image *image = NULL;
+    if (!surface->front_in_use && output->recall(output, single.width, single.height, &shown) &&
+        add_image(&single, &image, surface->is.color))
+        fill_front(surface, image, &shown);
+    image_release(image);
+    surface->front_in_use = true;
+    pthread_mutex_unlock(&surface->lock);
+}
+
 /* An image sent to X has no vertical blank to wait for, so an interval is kept by the clock, at 60 Hz. A program
  * that never asks for one is not held back. */
 static void wait_for_interval(Surface *surface)
@@ -149,10 +184,10 @@ static void wait_for_interval(Surface *surface)
         continue;
 }
 
-static SwapResult swap_locked(Surface *surface, Context *ctx, bool may_exchange)
+static SwapResult swap_locked(Surface *surface, Context *ctx)
 {
     Output *output = surface->is.output;
-    Image **color = surface->images.color, *back = color[DRAWABLE_BACK];
+    Image *back = surface->images.color[DRAWABLE_BACK];
     uint32_t width = surface->images.width, height = surface->images.height;
     if (output) {
         wait_for_interval(surface);
@@ -161,19 +196,18 @@ static SwapResult swap_locked(Surface *surface, Context *ctx, bool may_exchange)
         if (!output->show(output, ctx, back))
             return SWAP_NO_MEMORY;
     }
-    if (may_exchange) {
-        color[DRAWABLE_BACK] = color[DRAWABLE_FRONT];
-        color[DRAWABLE_FRONT] = back;
-    }
+    if (surface->is.buffering == BUFFERING_DOUBLE && (surface->front_in_use || !output) &&
+        !fill_front(surface, back, NULL))
+        return SWAP_NO_MEMORY;
     return resize(surface, width, height) ? SWAP_DONE : SWAP_NO_MEMORY;
 }
 
-SwapResult surface_swap(Surface *surface, Context *ctx, bool may_exchange)
+SwapResult surface_swap(Surface *surface, Context *ctx)
 {
     if (surface->is.buffering == BUFFERING_SINGLE)
         return SWAP_DONE;
     pthread_mutex_lock(&surface->lock);
-    SwapResult result = swap_locked(surface, ctx, may_exchange);
+    SwapResult result = swap_locked(surface, ctx);
     pthread_mutex_unlock(&surface->lock);
     return result;
 }

@@ -15,6 +15,8 @@ typedef struct Output Output;
 struct Output {
     bool (*measure)(Output *output, uint32_t *width, uint32_t *height); /* false if it is gone */
     bool (*show)(Output *output, Context *ctx, Image *image);           /* false if memory ran out */
+    /* The last picture shown, if it had that size. Only an output that is swapped to needs it. */
+    bool (*recall)(Output *output, uint32_t width, uint32_t height, Pixels *picture);
     void (*destroy)(Output *output);
 };
 
@@ -22,7 +24,7 @@ typedef enum SurfaceKind { SURFACE_OFFSCREEN, SURFACE_WINDOW, SURFACE_PIXMAP } S
 
 typedef enum Buffering {
     BUFFERING_SINGLE,   /* a front image, shown at each flush */
-    BUFFERING_DOUBLE,   /* two images, which a swap exchanges */
+    BUFFERING_DOUBLE,   /* two images; a swap shows the back one, and copies it to the front if that is in use */
     BUFFERING_RETAINED, /* one image that is both front and back, shown at each swap */
 } Buffering;
 
@@ -41,6 +43,7 @@ typedef struct Surface {
     SurfaceRequest is;
     pthread_mutex_t lock;
     Drawable images;
+    bool front_in_use;
     atomic_int binding_count;
     atomic_int swap_interval; /* 0 until the program sets it */
     int64_t last_swap_ns;
@@ -60,10 +63,12 @@ void surface_follow_output(Surface *surface);
 void surface_copy_images(Surface *surface, Drawable *copy);
 
 void surface_show_front(Surface *surface, Context *ctx);
+/* Few programs ever name a window's front buffer, so swaps leave it alone until one does. This catches it up. */
+void surface_use_front(Surface *surface);
 
 typedef enum SwapResult { SWAP_DONE, SWAP_OUTPUT_GONE, SWAP_NO_MEMORY } SwapResult;
 
-/* Shows the back image. It becomes the front one only if `may_exchange`: when no other thread is drawing to it. */
-SwapResult surface_swap(Surface *surface, Context *ctx, bool may_exchange);
+/* The back image keeps its contents, as programs that were written on other software renderers expect. */
+SwapResult surface_swap(Surface *surface, Context *ctx);
 
 void surface_set_swap_interval(Surface *surface, int interval);

@@ -101,9 +101,14 @@ static void a_swap_brings_the_back_buffer_to_the_front(void **state)
     assert_int_equal(screen_pixel(x, window, 0, 0), BLACK);
     glXSwapBuffers(x, window);
     assert_shows_flag(x, window, WIDTH, HEIGHT);
+    assert_pixel(0, 0, RED);
     clear_to(WHITE);
     glReadBuffer(GL_FRONT);
     assert_pixel(0, 0, RED);
+    assert_pixel(0, HEIGHT - 1, BLUE);
+    glXSwapBuffers(x, window);
+    clear_to(BLUE);
+    assert_pixel(0, 0, WHITE);
 
     glDrawBuffer(GL_FRONT);
     clear_to(GREEN);
@@ -143,8 +148,10 @@ static void every_config_draws_in_its_own_visual(void **state)
         glEnable(GL_FRAMEBUFFER_SRGB);
         clear_to(0x8000ffff);
         glXSwapBuffers(x, drawable);
-        bool srgb = config_value(configs[i], GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB);
-        assert_int_equal(screen_pixel(x, window, 5, 5), srgb ? 0xbc00ffff : 0x8000ffff);
+        uint32_t shown = config_value(configs[i], GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB) ? 0xbc00ffff : 0x8000ffff;
+        assert_int_equal(screen_pixel(x, window, 5, 5), shown);
+        glReadBuffer(GL_FRONT);
+        assert_pixel(5, 5, shown);
         glXMakeCurrent(x, None, NULL);
         glXDestroyContext(x, context);
         glXDestroyWindow(x, drawable);

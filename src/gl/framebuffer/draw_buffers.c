@@ -33,6 +33,12 @@ static int buffers_named(const Context *ctx, const Framebuffer *framebuffer, GLe
     return desktop_buffers_named(ctx, name);
 }
 
+static void use_front(Drawable *drawable)
+{
+    if (drawable && drawable->use_front)
+        drawable->use_front(drawable);
+}
+
 /* The attachment points that a name selects, as a bit for each. Raises an error and returns -1 if it is wrong. */
 static int select_points(Context *ctx, const Framebuffer *framebuffer, GLenum name)
 {
@@ -42,6 +48,10 @@ static int select_points(Context *ctx, const Framebuffer *framebuffer, GLenum na
     int points = framebuffer_is_default(framebuffer) ? named & present : named >> ATTACHMENT_SHIFT;
     REQUIRE_OR(-1, ctx, points || !named, GL_INVALID_OPERATION, "framebuffer %u has no %s", framebuffer->object.name,
                enum_name(name));
+    if (framebuffer_is_default(framebuffer) && (points & FRONT)) {
+        use_front(ctx->draw_drawable);
+        use_front(ctx->read_drawable);
+    }
     return points;
 }
 

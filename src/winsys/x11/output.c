@@ -20,6 +20,7 @@ typedef struct X11Output {
     uint8_t depth;
     uint8_t *buffer;
     size_t buffer_size;
+    Rect shown;            /* the picture that the buffer holds */
     xcb_shm_seg_t segment; /* or 0, if the buffer is private */
     bool may_share, in_flight;
 } X11Output;
@@ -78,6 +79,7 @@ static void free_buffer(X11Output *output, xcb_connection_t *connection)
         munmap(output->buffer, output->buffer_size);
     output->buffer = NULL;
     output->buffer_size = 0;
+    output->shown = (Rect){0};
     output->segment = 0;
 }
 
@@ -118,6 +120,22 @@ static void put_in_requests(const X11Output *output, xcb_connection_t *connectio
     }
 }
 
+/* X has the top row first. */
+static Pixels buffer_pixels(const X11Output *output)
+{
+    ptrdiff_t stride = (ptrdiff_t)output->buffer_size / output->shown.y1;
+    return (Pixels){output->format, output->buffer + output->buffer_size - stride, -stride};
+}
+
+static bool output_recall(Output *base, uint32_t width, uint32_t height, Pixels *picture)
+{
+    const X11Output *output = (X11Output *)base;
+    bool has_picture = output->buffer && output->shown.x1 == (int)width && output->shown.y1 == (int)height;
+    if (has_picture)
+        *picture = buffer_pixels(output);
+    return has_picture;
+}
+
 static bool output_show(Output *base, Context *ctx, Image *image)
 {
     X11Output *output = (X11Output *)base;
@@ -130,7 +148,8 @@ static bool output_show(Output *base, Context *ctx, Image *image)
     uint32_t stride = ROUND_UP(area.x1 * output->format.bytes, 4);
     if (!reserve_buffer(output, connection, (size_t)stride * area.y1))
         return false;
-    Pixels top_down = {output->format, output->buffer + output->buffer_size - stride, -(ptrdiff_t)stride};
+    output->shown = area;
+    Pixels top_down = buffer_pixels(output);
     if (!gl_read_drawable(ctx, image, area, &top_down))
         return false;
 
@@ -179,8 +198,9 @@ Output *x11_output_create(Server *server, uint32_t drawable, SurfaceKind kind)
     X11Output *output = malloc(sizeof *output);
     if (!output)
         return NULL;
-    *output = (X11Output){
-        .output = {output_measure, output_show, output_destroy}, .server = handle_retain(server), .drawable = drawable};
+    *output = (X11Output){.output = {output_measure, output_show, output_recall, output_destroy},
+                          .server = handle_retain(server),
+                          .drawable = drawable};
     if (output_open(output, kind))
         return &output->output;
     output_destroy(&output->output);
