@@ -81,6 +81,7 @@ static void the_smallest_config_that_fits_comes_first(void **state)
     assert_int_equal(config_value(display, deep, EGL_SAMPLES), 4);
     assert_ptr_equal(
         first_config(display, LIST(EGL_RED_SIZE, 99, EGL_CONFIG_ID, config_value(display, deep, EGL_CONFIG_ID))), deep);
+    assert_ptr_equal(first_config(display, PBUFFER(EGL_RENDERABLE_TYPE, EGL_OPENGL_ES_BIT)), plain);
     assert_null(first_config(display, PBUFFER(EGL_RED_SIZE, 9)));
     assert_null(first_config(display, PBUFFER(EGL_RENDERABLE_TYPE, EGL_OPENVG_BIT)));
 

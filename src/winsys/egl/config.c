@@ -3,7 +3,8 @@
 
 enum { ALL_APIS = EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT };
 
-/* EGL's default for EGL_RENDERABLE_TYPE is OpenGL ES 1, which we lack. A program that leaves it out wants any. */
+/* EGL's default for EGL_RENDERABLE_TYPE is OpenGL ES 1, which we lack. Many programs keep that default, or spell it
+ * out, and then make another kind of context. So it filters nothing, and an ES 1 context is refused with a reason. */
 static const ConfigAttribute attributes[] = {
     {EGL_CONFIG_ID, MATCH_ALONE, DONT_CARE, CONFIG_FIELD(id)},
     {EGL_BUFFER_SIZE, MATCH_AT_LEAST, 0, CONFIG_FIELD(color_bits)},
@@ -98,6 +99,8 @@ EGLBoolean eglChooseConfig(EGLDisplay dpy, const EGLint *attrib_list, EGLConfig 
     for (EGLint name, value; next_attribute(&list, &name, &value);) {
         if (name == EGL_MATCH_NATIVE_PIXMAP) /* pictures are converted to any pixmap's format */
             continue;
+        if (name == EGL_RENDERABLE_TYPE && value != DONT_CARE)
+            value &= ~EGL_OPENGL_ES_BIT;
         REQUIRE(config_wish_set(&wish, name, value), EGL_BAD_ATTRIBUTE, "unknown config attribute");
         REQUIRE(is_valid_wish(name, value), EGL_BAD_ATTRIBUTE, "a config attribute cannot have that value");
     }
