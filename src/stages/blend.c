@@ -140,9 +140,7 @@ static Value float_factor(const Blender *blender, unsigned factor, unsigned comp
         value = ir_fmin(ir, blender->source[ALPHA], ir_fsub(ir, one, blender->target[ALPHA]));
     else if (base != FACTOR_ZERO)
         value = factor_operand(blender, base)[base % 2 ? component : ALPHA];
-    if (factor != base)
-        value = ir_fsub(ir, one, value);
-    return blender->format->encoding == ENCODING_SNORM ? ir_fmin(ir, value, one) : value;
+    return factor == base ? value : ir_fsub(ir, one, value); /* not clamped again: up to 2 for SNORM */
 }
 
 /* A term whose factor is GL_ZERO is left out, so an infinity in it does no harm. */

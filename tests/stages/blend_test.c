@@ -51,7 +51,7 @@ static double clamped(const Format *format, double value)
                                               : fmin(fmax(value, format->encoding == ENCODING_SNORM ? -1 : 0), 1);
 }
 
-static double factor_of(const Format *format, unsigned factor, const double *operands, unsigned i)
+static double factor_of(unsigned factor, const double *operands, unsigned i)
 {
     double saturate = i == 3 ? 1 : fmin(operands[SOURCE + 3], 1 - operands[TARGET + 3]);
     const double values[] = {0,
@@ -65,7 +65,7 @@ static double factor_of(const Format *format, unsigned factor, const double *ope
                              operands[SECOND + 3],
                              saturate};
     double value = values[factor % FACTOR_ONE_MINUS];
-    return clamped(format, factor >= FACTOR_ONE_MINUS ? 1 - value : value);
+    return factor >= FACTOR_ONE_MINUS ? 1 - value : value;
 }
 
 static double expected_blend(const Case *test, const double *operands, unsigned i)
@@ -74,8 +74,8 @@ static double expected_blend(const Case *test, const double *operands, unsigned 
     double source = operands[SOURCE + i], target = operands[TARGET + i];
     if (!(test->state.color_mask >> i & 1))
         return target;
-    double a = source * factor_of(&test->format, function.source, operands, i);
-    double b = target * factor_of(&test->format, function.target, operands, i);
+    double a = source * factor_of(function.source, operands, i);
+    double b = target * factor_of(function.target, operands, i);
     const double by_equation[] = {a + b, a - b, b - a, fmin(source, target), fmax(source, target)};
     return clamped(&test->format, by_equation[function.equation]);
 }
