@@ -38,5 +38,8 @@ void framebuffers_set_surfaces(Context *ctx, const SurfaceImages *draw, const Su
  * GL_INVALID_FRAMEBUFFER_OPERATION and returns NULL. The answer and its images last until the next call. */
 const Target *framebuffer_draw_target(Context *ctx);
 
+/* Answers a query of up to four colour components, which are clamped if fragments are (ARB_color_buffer_float). */
+void framebuffer_return_color(const Context *ctx, const void *floats, unsigned count, GLenum type, void *to);
+
 /* Takes a texture or renderbuffer that is being deleted out of the bound framebuffers. */
 void framebuffers_detach(Context *ctx, const Object *object);

@@ -114,6 +114,17 @@ static bool has_encoding(const Framebuffer *framebuffer, Encoding encoding)
     return false;
 }
 
+void framebuffer_return_color(const Context *ctx, const void *floats, unsigned count, GLenum type, void *to)
+{
+    GLenum setting = ctx->api == API_COMPAT ? ctx->color.clamp_fragment : GL_FALSE;
+    bool clamps = setting == GL_FIXED_ONLY ? !has_encoding(ctx->framebuffers.draw, ENCODING_FLOAT) : setting;
+    float color[4];
+    memcpy(color, floats, count * sizeof *color);
+    for (unsigned i = 0; clamps && i < count; i++)
+        color[i] = clamp_unit(color[i]);
+    state_convert(STATE_UNIT, color, count, type, to);
+}
+
 static GLint framebuffer_fact(Context *ctx, GLenum name)
 {
     Framebuffer *draw = ctx->framebuffers.draw;

@@ -233,9 +233,15 @@ static void get_parameter(Context *ctx, const void *owner, bool of_texture, GLen
                           GLenum type, void *values)
 {
     const Parameter *parameter = find_parameter(ctx, name, of_texture, form);
-    if (parameter)
-        state_convert(is_raw_border(parameter, form) ? STATE_UINT : parameter->type,
-                      (const char *)owner + parameter->offset, parameter->count, type, values);
+    if (!parameter)
+        return;
+    const void *field = (const char *)owner + parameter->offset;
+    if (is_raw_border(parameter, form))
+        memcpy(values, field, sizeof(Values));
+    else if (name == GL_TEXTURE_BORDER_COLOR)
+        framebuffer_return_color(ctx, field, parameter->count, type, values);
+    else
+        state_convert(parameter->type, field, parameter->count, type, values);
 }
 
 static Texture *texture_with_parameters(Context *ctx, GLenum target)

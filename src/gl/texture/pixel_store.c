@@ -86,6 +86,12 @@ static uint64_t pixel_offset(const ClientImage *image, uint64_t column, uint64_t
            saturating_product(layer, image->layer_stride);
 }
 
+/* From the first pixel to the end of the last. */
+static uint64_t span(const ClientImage *image, Extent size)
+{
+    return pixel_offset(image, size.width, size.height - 1, size.depth - 1);
+}
+
 bool client_image_locate(Context *ctx, Direction direction, unsigned dimensions, Extent size, const void *pointer,
                          ClientImage *image)
 {
@@ -99,12 +105,17 @@ bool client_image_locate(Context *ctx, Direction direction, unsigned dimensions,
 
     uint64_t start =
         pixel_offset(image, layout->skip_pixels, layout->skip_rows, dimensions == 3 ? layout->skip_images : 0);
-    uint64_t end = extent_is_empty(size) ? 0 : start + pixel_offset(image, size.width, size.height - 1, size.depth - 1);
+    uint64_t end = extent_is_empty(size) ? 0 : start + span(image, size);
     if (!client_bytes_locate(ctx, direction, pointer, end, image->format.unit_bytes, &image->first))
         return false;
     if (image->first)
         image->first += start;
     return true;
+}
+
+uint64_t client_image_end(const ClientImage *image, const void *pointer, Extent size)
+{
+    return image->first ? (uintptr_t)image->first - (uintptr_t)pointer + span(image, size) : 0;
 }
 
 void client_image_skip(ClientImage *image, size_t columns, size_t rows_skipped, size_t layers)

@@ -52,6 +52,18 @@ static void reads_skip_what_is_outside(void **state)
     assert_memory_equal(pixels, ((uint32_t[]){1, RED, 3, 4}), sizeof pixels);
 }
 
+static void a_bounded_read_checks_its_room(void **state)
+{
+    (void)state;
+    uint32_t pixels[2] = {1, 2};
+    paint(0, 0, SIZE, SIZE, WHITE);
+    glPixelStorei(GL_PACK_SKIP_PIXELS, 1);
+    assert_raises(EXTENSION(glReadnPixels)(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 7, pixels), GL_INVALID_OPERATION);
+    assert_int_equal(pixels[1], 2);
+    EXTENSION(glReadnPixels)(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 8, pixels);
+    assert_int_equal(pixels[1], WHITE);
+}
+
 static void reads_clamp_and_sum_on_request(void **state)
 {
     (void)state;
@@ -118,6 +130,7 @@ int main(void)
         CORE_TEST(each_kind_of_buffer_is_cleared),
         CORE_TEST(srgb_is_encoded_only_when_enabled),
         CORE_TEST(reads_skip_what_is_outside),
+        CORE_TEST(a_bounded_read_checks_its_room),
         COMPAT_TEST(reads_clamp_and_sum_on_request),
         CORE_TEST(blits_flip_and_stretch),
         ES_TEST(a_blit_resolves_samples),
