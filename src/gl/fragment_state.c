@@ -188,7 +188,8 @@ bool clamp_applies(GLenum setting, const Target *target)
         return setting == GL_TRUE;
     for (unsigned i = 0; i < MAX_COLOR_TARGETS; i++) {
         uint8_t encoding = target->color_format[i].encoding;
-        if (target->color[i].image && encoding != ENCODING_UNORM && encoding != ENCODING_SRGB)
+        if (target->color[i].image && encoding != ENCODING_UNORM && encoding != ENCODING_SNORM &&
+            encoding != ENCODING_SRGB)
             return false;
     }
     return true;

@@ -144,7 +144,11 @@ static void get_row(Context *ctx, const StateRow *row, GLuint index, GLenum type
 {
     StateValues scratch;
     const void *place = state_locate(ctx, row, index, &scratch);
-    if (place)
+    GLenum name = row->name;
+    if (place &&
+        (name == GL_COLOR_CLEAR_VALUE || name == GL_BLEND_COLOR || name == GL_FOG_COLOR || name == GL_ALPHA_TEST_REF))
+        framebuffer_return_color(ctx, place, scratch.count, type, values);
+    else if (place)
         state_convert(row->type, place, scratch.count, type, values);
 }
 

@@ -77,6 +77,19 @@ static void reads_clamp_and_sum_on_request(void **state)
     assert_float_equal(value, 1, 0);
 }
 
+static void queried_colors_are_clamped_as_fragments_are(void **state)
+{
+    (void)state;
+    float color[4];
+    glClearColor(2, -1, 0.5F, 0);
+    make_framebuffer(GL_RGBA8_SNORM, 0);
+    glGetFloatv(GL_COLOR_CLEAR_VALUE, color);
+    assert_memory_equal(color, ((float[]){1, 0, 0.5F, 0}), sizeof color);
+    make_framebuffer(GL_RGBA16F, 0);
+    glGetFloatv(GL_COLOR_CLEAR_VALUE, color);
+    assert_memory_equal(color, ((float[]){2, -1, 0.5F, 0}), sizeof color);
+}
+
 static void blits_flip_and_stretch(void **state)
 {
     (void)state;
@@ -132,6 +145,7 @@ int main(void)
         CORE_TEST(reads_skip_what_is_outside),
         CORE_TEST(a_bounded_read_checks_its_room),
         COMPAT_TEST(reads_clamp_and_sum_on_request),
+        COMPAT_TEST(queried_colors_are_clamped_as_fragments_are),
         CORE_TEST(blits_flip_and_stretch),
         ES_TEST(a_blit_resolves_samples),
         CORE_TEST(the_framebuffer_is_copied_to_textures),
