@@ -109,9 +109,8 @@ static uint32_t require_parts(Context *ctx, GLenum face, GLenum name)
 
 void material_set(Context *ctx, GLenum face, GLenum name, Given given)
 {
-    REQUIRE(ctx, given.is_vector || name == GL_SHININESS, GL_INVALID_ENUM, "only GL_SHININESS has one value");
     REQUIRE_POINTER(ctx, given.values);
-    unsigned count = parameter_count(name);
+    unsigned count = given.is_vector ? parameter_count(name) : 1; /* other drivers allow one number for a colour */
     Vec4 value = vector_convert(ctx, count, given.type, count == 4 ? AS_NORMALIZED : AS_FLOAT, given.values);
     if (name == GL_COLOR_INDEXES) {
         FOR_EACH_BIT (side, require_faces(ctx, face))
