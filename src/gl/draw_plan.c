@@ -88,8 +88,11 @@ static bool plan_textures(Context *ctx, DrawPlan *plan)
         release_textures(plan, stage, count);
         for (unsigned i = 0; i < count; i++, total++) {
             const GlslSampler *sampler = &plan->executable->linked->stages[stage].samplers[i];
+            TextureBinding *binding = &plan->state.bindings[stage].textures[i];
             texture_unit_binding(ctx, sampler_unit(plan->executable, sampler), sampler->target, sampler->type,
-                                 sampler->shadow, &plan->state.bindings[stage].textures[i]);
+                                 sampler->shadow, binding);
+            if (sampler->wants_first_word && binding->sampler.compares)
+                binding->format.swizzle[0] = 0;
         }
     }
     int unit = total > 1 ? executable_unit_in_conflict(plan->executable) : -1;

@@ -79,6 +79,16 @@ static Value all_equal(Ir *ir, const Type *type, const Value *a, const Value *b)
     return equal;
 }
 
+/* As on GPUs, a shift takes its count modulo 32. */
+#define SHIFT(name, shift)                                                                                             \
+    static Value name(Ir *ir, Value a, Value count)                                                                    \
+    {                                                                                                                  \
+        return shift(ir, a, ir_and(ir, count, ir_int(ir, 31)));                                                        \
+    }
+SHIFT(shift_left, ir_shl)
+SHIFT(shift_right, ir_shr)
+SHIFT(shift_right_signed, ir_sar)
+
 /* By the Base of the left operand. */
 static const struct {
     uint8_t op;
@@ -99,8 +109,8 @@ static const struct {
     {'&', false, {NULL, ir_and, ir_and}},
     {'|', false, {NULL, ir_or, ir_or}},
     {'^', false, {NULL, ir_xor, ir_xor}},
-    {TOKEN_SHIFT_LEFT, false, {NULL, ir_shl, ir_shl}},
-    {TOKEN_SHIFT_RIGHT, false, {NULL, ir_sar, ir_shr}},
+    {TOKEN_SHIFT_LEFT, false, {NULL, shift_left, shift_left}},
+    {TOKEN_SHIFT_RIGHT, false, {NULL, shift_right_signed, shift_right}},
     {TOKEN_AND, false, {[BASE_BOOL] = ir_and}},
     {TOKEN_OR, false, {[BASE_BOOL] = ir_or}},
     {TOKEN_XOR, false, {[BASE_BOOL] = ir_xor}},

@@ -155,6 +155,25 @@ Value formula_fwidth(Ir *ir, Value x)
     return ir_fadd(ir, across, ir_fabs(ir, ir_ddy(ir, x)));
 }
 
+/* Programs rely on min and max to give the operand that is not NaN. The IR's give their second, so that is made a
+ * number first, which is free for a constant or a uniform. */
+static Value choose_number(Ir *ir, BinaryFormula *choose, Value x, Value y, float never_chosen)
+{
+    uint32_t bits;
+    bool swaps = ir_constant(ir, x, &bits);
+    return choose(ir, swaps ? y : x, choose(ir, swaps ? x : y, ir_float(ir, never_chosen)));
+}
+
+Value formula_min(Ir *ir, Value x, Value y)
+{
+    return choose_number(ir, ir_fmin, x, y, INFINITY);
+}
+
+Value formula_max(Ir *ir, Value x, Value y)
+{
+    return choose_number(ir, ir_fmax, x, y, -INFINITY);
+}
+
 /* A true division, so that exact multiples give 0. The product is rounded, since a fused one can be a little more
  * than x, and would give a negative remainder. */
 Value formula_mod(Ir *ir, Value x, Value y)

@@ -11,7 +11,7 @@ typedef Value TernaryFormula(Ir *ir, Value x, Value y, Value z);
 UnaryFormula formula_same, formula_radians, formula_degrees, formula_tan, formula_asin, formula_acos, formula_atan,
     formula_sinh, formula_cosh, formula_tanh, formula_asinh, formula_acosh, formula_atanh, formula_exp, formula_log,
     formula_sign, formula_integer_sign, formula_isnan, formula_isinf, formula_fwidth;
-BinaryFormula formula_atan2, formula_mod, formula_step;
+BinaryFormula formula_min, formula_max, formula_atan2, formula_mod, formula_step;
 TernaryFormula formula_mix, formula_choose, formula_smoothstep, formula_unsigned_clamp;
 
 /* Of whole vectors and matrices. */

@@ -74,8 +74,7 @@ typedef struct GlslVariant {
      * uniform that they share by name with the program's own units is the same uniform. */
     GlslUnit *generated[STAGE_COUNT];
     /* A bit for each user clip plane, unless the last vertex stage writes gl_ClipDistance itself. Distances are
-     * dot(gl_ClipPlane[i], gl_ClipVertex), or without gl_ClipVertex dot(gl_ProjectedClipPlane[i], gl_Position):
-     * the planes in clip space, in a uniform that shaders cannot name. */
+     * dot(gl_ClipPlane[i], gl_ClipVertex), with gl_Position standing in if that is not written. */
     uint8_t clip_planes;
     bool two_sided;            /* back faces read gl_BackColor and gl_BackSecondaryColor */
     bool edge_flag;            /* ATTRIBUTE_EDGE_FLAG goes to SLOT_EDGE_FLAG */
@@ -150,6 +149,7 @@ typedef struct GlslSampler {
     uint8_t target; /* TextureTarget */
     uint8_t type;   /* SampleType */
     bool shadow;
+    bool wants_first_word; /* a shadow function of GLSL 1.30 reads it, so a depth mode of alpha does not apply */
 } GlslSampler;
 
 typedef struct GlslStage {

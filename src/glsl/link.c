@@ -70,7 +70,7 @@ static void add_clip_planes(StageLink *stage)
         return;
     stage->clip_planes = ARENA_NEW(linker->scratch, Global);
     stage->clip_planes->symbol =
-        (Symbol){.name = clip_vertex ? "gl_ClipPlane" : "gl_ProjectedClipPlane",
+        (Symbol){.name = "gl_ClipPlane",
                  .type = array_type(linker->scratch, vector_type(BASE_FLOAT, 4), MAX_CLIP_DISTANCES),
                  .mode = MODE_UNIFORM,
                  .built_in = true,

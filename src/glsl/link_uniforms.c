@@ -75,7 +75,10 @@ static void gather_uniforms(StageLink *stage)
         if (symbol->mode == MODE_UNIFORM ? symbol->is_private || global == stage->clip_planes : !is_table(symbol))
             continue;
         global->uniform = enter_uniform(linker, symbol);
-        if (!symbol->used || symbol->interface)
+        /* Programs expect to find a uniform that they gave a value, even if nothing reads it. */
+        bool is_kept = symbol->mode == MODE_UNIFORM && symbol->initialized && !stage->generated;
+        global->uniform->readers |= is_kept ? READ_BY_PROGRAM : 0;
+        if (!(symbol->used || is_kept) || symbol->interface)
             continue;
         global->uniform->users |= stage->generated ? USED_BY_VARIANT : 1U << stage->stage;
         if (symbol->mode == MODE_UNIFORM && !symbol->built_in && without_arrays(symbol->type)->base != BASE_SAMPLER)

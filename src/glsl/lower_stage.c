@@ -78,7 +78,7 @@ unsigned sampler_slot(StageLink *stage, SamplerWord sampler)
             return i;
     const Type *type = sampler.type;
     samplers[stage->info.sampler_count] =
-        (GlslSampler){sampler.offset, type->gl_type, type->target, type->sample_type, type->shadow};
+        (GlslSampler){sampler.offset, type->gl_type, type->target, type->sample_type, type->shadow, false};
     return stage->info.sampler_count++;
 }
 

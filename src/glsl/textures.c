@@ -263,10 +263,12 @@ static SampleRequest lower_request(Lowering *l, const Expr *call)
     return request;
 }
 
-static const Value *sample_from(Lowering *l, SampleRequest *request, SamplerWord sampler)
+static const Value *sample_from(Lowering *l, const Expr *call, SampleRequest *request, SamplerWord sampler)
 {
     Value *texel = new_values(l, 4);
     request->sampler = (uint8_t)sampler_slot(l->stage, sampler);
+    GlslStage *stage = &l->stage->linker->program->stages[l->stage->stage];
+    stage->samplers[request->sampler].wants_first_word |= call->type == scalar_type(BASE_FLOAT);
     ir_sample(l->ir, request, texel);
     return texel;
 }
@@ -277,14 +279,14 @@ static const Value *sample_chosen(Lowering *l, const Expr *call, Value sampler, 
     const Type *type = call->operands[0]->type;
     uint32_t offset;
     if (ir_constant(l->ir, sampler, &offset) && is_sampler_seen(l->stage, (SamplerWord){offset, type}))
-        return sample_from(l, &request, (SamplerWord){offset, type});
+        return sample_from(l, call, &request, (SamplerWord){offset, type});
     Place result = new_variables(l, call->type, false, NULL);
     for (uint32_t i = 0; i < l->stage->samplers_seen.count; i++) {
         SamplerWord candidate = l->stage->samplers_seen.items[i];
         if (candidate.type != type)
             continue;
         ir_if(l->ir, ir_ieq(l->ir, sampler, ir_int(l->ir, candidate.offset)));
-        store_place(l, &result, sample_from(l, &request, candidate));
+        store_place(l, &result, sample_from(l, call, &request, candidate));
         ir_end_if(l->ir);
     }
     return load_place(l, &result);

@@ -112,6 +112,8 @@ static void exact_builtins(void **state)
     static const Case cases[] = {
         {"", "r = sign(x - 2) + step(3, x) * 10 + clamp(i, 1, 2) * 100;", {99, 99, 200, 211, 211, 211}},
         {"", "r = mix(0.1, 0.7, step(1, x)) + smoothstep(1, 3, x);", {0.1f, 0.7f, 0.7f + 0.5f, 1.7f, 1.7f, 1.7f}},
+        {"", "float nan = (x - x) / (x - x); r = max(x, nan) + min(nan, x) + max(1, nan) + float(1 << i + 30 >> 28);",
+         {5, -5, 5, 7, 9, 11}},
         {"", "float whole; r = modf(-x * 0.75, whole) + whole * 10 + roundEven(x / 2);",
          {0, -0.75f, -9.5f, -18.25f, -28, -28.75f}},
         {"", "r = cross(vec3(x, 0, 0), vec3(0, 2, 0)).z + reflect(vec2(1, -x), vec2(0, 1)).y;", {0, 3, 6, 9, 12, 15}},

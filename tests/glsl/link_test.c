@@ -112,14 +112,29 @@ static void arrays_are_active_as_far_as_they_are_used(void **state)
 {
     (void)state;
     GlslProgram *program =
-        link_sources((Sources){.vertex = V330 "uniform vec2 part[9], whole[9], dynamic[9];"
+        link_sources((Sources){.vertex = V330 "uniform vec2 part[9], whole[9], dynamic[9], given = vec2(1);"
                                               "void main() { vec2 copy[9] = whole; gl_Position.xy = part[3] + copy[0] "
                                               "+ dynamic[gl_VertexID]; copy[0].x++; }"},
                      NULL);
     assert_int_equal(uniform_named(program, "part")->size, 4);
     assert_int_equal(uniform_named(program, "whole")->size, 9);
     assert_int_equal(uniform_named(program, "dynamic")->size, 9);
-    assert_int_equal(program->location_count, 22);
+    assert_int_equal(program->location_count, 23);
+    glsl_program_free(program);
+}
+
+static void samplers_say_how_they_are_read(void **state)
+{
+    (void)state;
+    GlslProgram *program =
+        link_sources((Sources){.vertex = V330 "uniform sampler2DShadow old, scalar; uniform isampler3D cells;"
+                                              "void main() { gl_Position = shadow2D(old, vec3(0)) + texture(scalar, "
+                                              "vec3(0)) + texture(cells, vec3(0)); }"},
+                     NULL);
+    const GlslSampler *samplers = program->stages[STAGE_VERTEX].samplers;
+    assert_true(samplers[0].shadow && !samplers[0].wants_first_word && samplers[1].wants_first_word);
+    assert_true(!samplers[2].shadow && samplers[2].target == TEXTURE_3D && samplers[2].type == SAMPLE_INT);
+    assert_int_equal(samplers[2].offset, uniform_named(program, "cells")->offset);
     glsl_program_free(program);
 }
 
@@ -231,6 +246,7 @@ int main(void)
         cmocka_unit_test(locations_come_from_layouts_bindings_and_order),
         cmocka_unit_test(each_stage_has_its_uniforms_together),
         cmocka_unit_test(arrays_are_active_as_far_as_they_are_used),
+        cmocka_unit_test(samplers_say_how_they_are_read),
         cmocka_unit_test(blocks_are_laid_out_as_std140),
         cmocka_unit_test(only_varyings_that_are_read_or_captured_are_written),
         cmocka_unit_test(a_variant_extends_the_plain_program),
