@@ -132,10 +132,16 @@ static void store_row(const Host *host, size_t offset, Variable variable)
 
 static void write_routine(Ir *ir, const void *context)
 {
-    Host host = {
-        {ir, answer_input, answer_output, answer_uniform, answer_sample, answer_discard, answer_emit, answer_end},
-        .stage = context,
-        .machine = ir_argument(ir, 0)};
+    Host host = {.base = {.ir = ir,
+                          .input = answer_input,
+                          .output = answer_output,
+                          .uniform = answer_uniform,
+                          .sample = answer_sample,
+                          .discard = answer_discard,
+                          .emit_vertex = answer_emit,
+                          .end_primitive = answer_end},
+                 .stage = context,
+                 .machine = ir_argument(ir, 0)};
     const bool *writes = shader_usage(host.stage->shader)->writes;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++)
         host.outputs[slot] = writes[slot] || slot == SLOT_POSITION ? ir_variable(ir, 0) : 0;
