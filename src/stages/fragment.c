@@ -252,11 +252,8 @@ static void write_color(const FragmentHost *f, unsigned target)
     output_color(f, SLOT_SECOND_COLOR, false, inputs.second);
     if (f->key->alpha_to_one && !integer)
         inputs.color[3] = inputs.second[3] = ir_float(ir, 1);
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 4; i++)
         inputs.constant[i] = LOAD_FIELD(ir, f->constants, PixelConstants, fixed.blend_color[i]);
-        if (f->key->clamp_colors)
-            inputs.constant[i] = ir_saturate(ir, inputs.constant[i]);
-    }
     for (unsigned sample = 0; sample < samples; sample++) {
         Value words[4];
         for (unsigned i = 0; i < word_count && blend_reads_target(&key->blend); i++)
