@@ -31,12 +31,25 @@ foreach(layer base jit glsl image stages render)
 endforeach()
 clipspace_test_folder(ir LIBRARIES stages_support)
 
-pkg_check_modules(GLVND REQUIRED IMPORTED_TARGET egl opengl)
-clipspace_test_folder(gl LIBRARIES PkgConfig::GLVND m Threads::Threads DEPENDS clipspace_driver)
+# Another architecture has no libglvnd here, so its tests link the driver itself.
+if(CMAKE_CROSSCOMPILING)
+    set(gl_library clipspace_driver)
+else()
+    pkg_check_modules(GLVND REQUIRED IMPORTED_TARGET egl opengl)
+    set(gl_library PkgConfig::GLVND)
+endif()
+clipspace_test_folder(gl LIBRARIES ${gl_library} m Threads::Threads DEPENDS clipspace_driver)
 target_compile_definitions(gl_support PRIVATE CLIPSPACE_VENDOR_FILE="${PROJECT_BINARY_DIR}/clipspace.json")
 foreach(part texture framebuffer legacy pipeline)
     clipspace_test_folder(gl/${part} LIBRARIES gl_support m DEPENDS clipspace_driver)
 endforeach()
+
+add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
+
+if(CMAKE_CROSSCOMPILING) # nor has it Mesa or X
+    set_tests_properties(gl_pipeline_llvmpipe_test PROPERTIES DISABLED TRUE)
+    return()
+endif()
 
 add_library(x_server STATIC x_server.c)
 target_link_libraries(x_server PRIVATE PkgConfig::CMOCKA)
@@ -56,5 +69,8 @@ set(on_clipspace __EGL_VENDOR_LIBRARY_FILENAMES=${PROJECT_BINARY_DIR}/clipspace.
 clipspace_test_folder(winsys LIBRARIES gl_support x_server PkgConfig::WINDOWS ENVIRONMENT ${on_clipspace}
     DEPENDS clipspace_driver)
 clipspace_test_folder(winsys/osmesa LIBRARIES clipspace_osmesa ENVIRONMENT ${on_clipspace} DEPENDS clipspace_driver)
-add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
+foreach(name egl egl_x11 glx toolkits)
+    add_test(NAME stand_ins_${name}_test COMMAND winsys_${name}_test)
+    set_tests_properties(stand_ins_${name}_test PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/stand-ins)
+endforeach()
 add_subdirectory(clients)

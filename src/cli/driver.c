@@ -35,6 +35,8 @@ void driver_confirm(Driver driver)
     bool is_ours = strncmp(renderer, "Clipspace", strlen("Clipspace")) == 0;
     if (driver == DRIVER_CLIPSPACE && !is_ours)
         fail("asked for Clipspace, but got the driver '%s'", renderer);
+    if (driver == DRIVER_SYSTEM && !*renderer)
+        fail("the system's driver needs libglvnd's libEGL.so.1 and libOpenGL.so.0 (packages libegl1 and libopengl0)");
     if (driver == DRIVER_SYSTEM && is_ours)
         warn("the system's driver is Clipspace itself here");
 }

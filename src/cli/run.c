@@ -27,12 +27,21 @@ static void supply_library(const char *name, const char *entry_point)
     free(path);
 }
 
+/* Where the system lacks one of libglvnd's libraries, the tool's own search path leads to our stand-in. */
+static bool system_has(const char *name)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    return library && !dlsym(library, "__egl_Main");
+}
+
 int command_run(const Options *options)
 {
     if (!options->program)
         fail_usage("name a program to run: clipspace run -- PROGRAM [ARGUMENTS]");
     driver_close(driver_open(DRIVER_CLIPSPACE));
     supply_library("osmesa/libOSMesa.so.8", "OSMesaCreateContext");
+    if (!system_has("libEGL.so.1") || !system_has("libGL.so.1")) /* the stand-ins work only all together */
+        supply_library("stand-ins/libEGL.so.1", "eglGetDisplay");
     supply_library("libGLX_clipspace.so.0", "__glx_Main");
     setenv("__GLX_VENDOR_LIBRARY_NAME", "clipspace", true);
     setenv("CLIPSPACE_VERBOSE", "1", false);

@@ -1,10 +1,9 @@
 /* clipspace view: the scene in a window. It draws only when something has changed, so a still picture costs nothing. */
 #include "banner.h"
 #include "commands.h"
+#include "glfw.h"
 #include "scene.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <sys/stat.h>
 
 static const double seconds_between_checks = 0.1, shortest_frame = 1.0 / 60;
@@ -53,7 +52,7 @@ static void load_shaders(Viewer *viewer)
 
 static Viewer *wake(GLFWwindow *window)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     viewer->needs_drawing = true;
     return viewer;
 }
@@ -91,7 +90,7 @@ static void on_character(GLFWwindow *window, unsigned character)
     case 'w': viewer->shot.wireframe = !viewer->shot.wireframe; break;
     case 'r': viewer->shot = scene_shot(&viewer->scene); break;
     case 'c': print_camera(&viewer->shot.camera); break;
-    case 'q': glfwSetWindowShouldClose(window, true); break;
+    case 'q': glfw.SetWindowShouldClose(window, true); break;
     default: break;
     }
 }
@@ -104,26 +103,26 @@ static void on_key(GLFWwindow *window, int key, int code, int action, int modifi
     orbit(&wake(window)->shot.camera, degrees_a_key * (float)((key == GLFW_KEY_RIGHT) - (key == GLFW_KEY_LEFT)),
           degrees_a_key * (float)((key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN)));
     if (key == GLFW_KEY_ESCAPE)
-        glfwSetWindowShouldClose(window, true);
+        glfw.SetWindowShouldClose(window, true);
 }
 
 /* The cursor in the framebuffer's pixels, from the bottom left. */
 static void place_mouse(const Viewer *viewer, float *out)
 {
     int width, height;
-    glfwGetWindowSize(viewer->window, &width, &height);
+    glfw.GetWindowSize(viewer->window, &width, &height);
     out[0] = (float)(viewer->cursor[0] / width * viewer->shot.width);
     out[1] = (float)((1 - viewer->cursor[1] / height) * viewer->shot.height);
 }
 
 static bool is_held(GLFWwindow *window, int button)
 {
-    return glfwGetMouseButton(window, button) == GLFW_PRESS;
+    return glfw.GetMouseButton(window, button) == GLFW_PRESS;
 }
 
 static void on_cursor(GLFWwindow *window, double x, double y)
 {
-    Viewer *viewer = glfwGetWindowUserPointer(window);
+    Viewer *viewer = glfw.GetWindowUserPointer(window);
     float right = (float)(x - viewer->cursor[0]), down = (float)(y - viewer->cursor[1]);
     float height = (float)viewer->shot.height;
     bool drags = is_held(window, GLFW_MOUSE_BUTTON_LEFT);
@@ -178,7 +177,7 @@ static void on_resize(GLFWwindow *window, int width, int height)
 static _Noreturn void refuse_window(void)
 {
     const char *reason = NULL;
-    glfwGetError(&reason);
+    glfw.GetError(&reason);
     fail("cannot open a window: %s; 'clipspace render' needs none", reason ? reason : "GLFW gave no reason");
 }
 
@@ -188,43 +187,44 @@ static void open_window(Viewer *viewer)
     const Options *options = viewer->scene.options;
     int samples = scene_samples(&viewer->scene);
     driver_select(options->driver);
-    if (!glfwInit())
+    glfw_load();
+    if (!glfw.Init())
         refuse_window();
     if (options->driver == DRIVER_CLIPSPACE)
-        glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_COMPAT_PROFILE);
-    glfwWindowHint(GLFW_SAMPLES, samples > 1 ? samples : 0);
+        glfw.WindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+    glfw.WindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfw.WindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfw.WindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_COMPAT_PROFILE);
+    glfw.WindowHint(GLFW_SAMPLES, samples > 1 ? samples : 0);
     char *title = format_text("%s - clipspace", options->model ? options->model : options->shaders[STAGE_FRAGMENT]);
-    GLFWwindow *window = viewer->window = glfwCreateWindow(options->size[0], options->size[1], title, NULL, NULL);
+    GLFWwindow *window = viewer->window = glfw.CreateWindow(options->size[0], options->size[1], title, NULL, NULL);
     free(title);
     if (!window)
         refuse_window();
-    glfwMakeContextCurrent(window);
+    glfw.MakeContextCurrent(window);
     driver_confirm(options->driver);
-    glfwGetCursorPos(window, &viewer->cursor[0], &viewer->cursor[1]);
-    glfwSetWindowUserPointer(window, viewer);
-    glfwSetCharCallback(window, on_character);
-    glfwSetKeyCallback(window, on_key);
-    glfwSetCursorPosCallback(window, on_cursor);
-    glfwSetMouseButtonCallback(window, on_button);
-    glfwSetScrollCallback(window, on_scroll);
-    glfwSetWindowRefreshCallback(window, on_refresh);
-    glfwSetFramebufferSizeCallback(window, on_resize);
+    glfw.GetCursorPos(window, &viewer->cursor[0], &viewer->cursor[1]);
+    glfw.SetWindowUserPointer(window, viewer);
+    glfw.SetCharCallback(window, on_character);
+    glfw.SetKeyCallback(window, on_key);
+    glfw.SetCursorPosCallback(window, on_cursor);
+    glfw.SetMouseButtonCallback(window, on_button);
+    glfw.SetScrollCallback(window, on_scroll);
+    glfw.SetWindowRefreshCallback(window, on_refresh);
+    glfw.SetFramebufferSizeCallback(window, on_resize);
 }
 
 static void draw(Viewer *viewer)
 {
     Shot *shot = &viewer->shot;
     viewer->needs_drawing = false;
-    glfwGetFramebufferSize(viewer->window, &shot->width, &shot->height);
+    glfw.GetFramebufferSize(viewer->window, &shot->width, &shot->height);
     if (shot->width == 0 || shot->height == 0)
         return;
     scene_draw(&viewer->scene, shot);
     if (viewer->problems)
         banner_draw(&viewer->banner, viewer->problems, shot->width, shot->height);
-    glfwSwapBuffers(viewer->window);
+    glfw.SwapBuffers(viewer->window);
     driver_check("drawing");
 }
 
@@ -237,7 +237,7 @@ static bool is_moving(const Viewer *viewer)
 
 static void run_until_closed(Viewer *viewer)
 {
-    while (!glfwWindowShouldClose(viewer->window)) {
+    while (!glfw.WindowShouldClose(viewer->window)) {
         double start = seconds_now();
         if (shaders_changed(viewer))
             load_shaders(viewer);
@@ -245,7 +245,7 @@ static void run_until_closed(Viewer *viewer)
         if (viewer->needs_drawing || moves)
             draw(viewer);
         double wait = moves ? start + shortest_frame - seconds_now() : seconds_between_checks;
-        glfwWaitEventsTimeout(fmax(wait, 1e-6));
+        glfw.WaitEventsTimeout(fmax(wait, 1e-6));
         if (moves && !viewer->paused) {
             viewer->shot.seconds += seconds_now() - start;
             viewer->shot.frame++;
@@ -266,6 +266,6 @@ int command_view(const Options *options)
     run_until_closed(&viewer);
     free(viewer.problems);
     scene_free(&viewer.scene);
-    glfwTerminate();
+    glfw.Terminate();
     return EXIT_SUCCESS;
 }

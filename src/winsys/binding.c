@@ -190,6 +190,11 @@ Surface *binding_draw_surface(void)
     return current ? current->draw.surface : NULL;
 }
 
+Surface *binding_read_surface(void)
+{
+    return current ? current->read.surface : NULL;
+}
+
 void binding_flush(void)
 {
     if (current)

@@ -31,6 +31,7 @@ BindResult binding_set(Session *session, Surface *draw, Surface *read, bool excl
 Session *binding_session(void);
 void *binding_session_of(const void *owner); /* only if its name has that owner */
 Surface *binding_draw_surface(void);
+Surface *binding_read_surface(void);
 
 /* Finishes the thread's rendering. */
 void binding_flush(void);

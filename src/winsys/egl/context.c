@@ -154,8 +154,8 @@ EGLBoolean eglWaitNative(EGLint engine)
 EGLBoolean eglReleaseThread(void)
 {
     egl_begin(__func__);
-    const Session *session = binding_session();
-    if (session && egl_is_display(session->handle.key.owner))
+    egl_forget_api();
+    if (egl_current_session())
         binding_set(NULL, NULL, NULL, true);
     return EGL_TRUE;
 }

@@ -33,9 +33,8 @@ static EglDisplay *find_or_add_display(EGLenum platform, void *native, int scree
     return display;
 }
 
-EGLDisplay egl_get_platform_display(EGLenum platform, void *native, const EGLAttrib *attributes)
+EGLDisplay egl_display_for(EGLenum platform, void *native, Attributes list)
 {
-    egl_begin(platform == EGL_NONE ? "eglGetDisplay" : "eglGetPlatformDisplay");
     EGLint screen_attribute = EGL_NONE;
     switch (platform) {
     case EGL_NONE:
@@ -48,13 +47,18 @@ EGLDisplay egl_get_platform_display(EGLenum platform, void *native, const EGLAtt
     default: REFUSE(EGL_BAD_PARAMETER, "Clipspace has the surfaceless, device, X11 and XCB platforms");
     }
     int screen = -1;
-    Attributes list = {.wide = attributes};
     for (EGLint name; next_attribute(&list, &name, &screen);)
         REQUIRE(name == screen_attribute && screen >= 0, EGL_BAD_ATTRIBUTE, "unknown display attribute");
 
     EglDisplay *display = find_or_add_display(platform, native, screen);
     REQUIRE(display, EGL_BAD_ALLOC, "out of memory");
     return display;
+}
+
+EGLDisplay egl_get_platform_display(EGLenum platform, void *native, const EGLAttrib *attributes)
+{
+    egl_begin(platform == EGL_NONE ? "eglGetDisplay" : "eglGetPlatformDisplay");
+    return egl_display_for(platform, native, (Attributes){.wide = attributes});
 }
 
 bool egl_is_display(const void *name)

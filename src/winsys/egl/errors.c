@@ -40,13 +40,27 @@ EGLint eglGetError(void)
     return error;
 }
 
-/* libglvnd has checked the list, and answers eglQueryDebugKHR itself. */
+static bool is_message_type(EGLint type)
+{
+    return type >= EGL_DEBUG_MSG_CRITICAL_KHR && type <= EGL_DEBUG_MSG_INFO_KHR;
+}
+
+EGLBoolean eglQueryDebugKHR(EGLint attribute, EGLAttrib *value)
+{
+    egl_begin(__func__);
+    REQUIRE(is_message_type(attribute) || attribute == EGL_DEBUG_CALLBACK_KHR, EGL_BAD_ATTRIBUTE, "unknown attribute");
+    REQUIRE(value, EGL_BAD_PARAMETER, "there is no room for the answer");
+    EGLDEBUGPROCKHR report = callback;
+    *value = is_message_type(attribute) ? (reported & MESSAGE_BIT(attribute)) != 0 : (EGLAttrib)report;
+    return EGL_TRUE;
+}
+
 EGLint eglDebugMessageControlKHR(EGLDEBUGPROCKHR function, const EGLAttrib *attrib_list)
 {
     Attributes list = {.wide = attrib_list};
     unsigned types = reported;
     for (EGLint type, on; next_attribute(&list, &type, &on);) {
-        if (type < EGL_DEBUG_MSG_CRITICAL_KHR || type > EGL_DEBUG_MSG_INFO_KHR)
+        if (!is_message_type(type))
             return EGL_BAD_ATTRIBUTE;
         types = on ? types | MESSAGE_BIT(type) : types & ~MESSAGE_BIT(type);
     }

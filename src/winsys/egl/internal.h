@@ -1,12 +1,12 @@
 /* What the files of the EGL vendor share.
  *
- * Our functions have EGL's own names, so that Khronos's headers check them. None is exported: libglvnd asks for each
- * by name. Each begins with egl_begin() or egl_display(), which also clear the thread's error. */
+ * Our functions have EGL's own names, so that Khronos's headers check them. libglvnd asks for each by name, and
+ * other programs link them. Each begins with egl_begin() or egl_display(), which also clear the thread's error. */
 #pragma once
 
 #define EGL_EGLEXT_PROTOTYPES
 #define EGL_NO_X11
-#define EGLAPI __attribute__((visibility("hidden")))
+#define EGLAPI __attribute__((visibility("default")))
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
@@ -59,7 +59,15 @@ EGLDisplay egl_get_platform_display(EGLenum platform, void *native, const EGLAtt
 /* A reference, or NULL. The default display connects only now, when a window or its visual is first needed. */
 Server *egl_server(EglDisplay *display);
 bool egl_is_display(const void *name);
+Session *egl_current_session(void); /* NULL if the thread's context is not EGL's */
+
+/* What eglBindAPI chose. If libglvnd has loaded us, it takes that call, and its choice is the default. */
 EGLenum egl_current_api(void);
+EGLenum egl_default_api(void);
+void egl_forget_api(void);
+EGLBoolean egl_supports_api(EGLenum api);
+
+void *egl_proc_address(const char *name);
 
 /* An attribute list of either width; both may be NULL. */
 typedef struct Attributes {
@@ -75,6 +83,8 @@ static inline bool next_attribute(Attributes *list, EGLint *name, EGLint *value)
     *value = list->narrow ? *list->narrow++ : (EGLint)*list->wide++;
     return true;
 }
+
+EGLDisplay egl_display_for(EGLenum platform, void *native, Attributes list);
 
 #define EGL_PLATFORMS                                                                                                  \
     "EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb EGL_KHR_platform_x11 "                          \

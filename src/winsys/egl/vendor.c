@@ -1,4 +1,4 @@
-/* The libglvnd EGL vendor: the one exported function, and the tables behind it.
+/* The libglvnd EGL vendor: its entry point, and the tables behind it.
  *
  * libglvnd dispatches core functions itself. For an extension function it takes a dispatch stub from the first vendor
  * that has one, so ours must also find the way to other vendors' displays and devices. */
@@ -12,16 +12,18 @@ static const __EGLapiExports *glvnd;
 
 // clang-format off
 #define FUNCTIONS(X)                                                                                                   \
-    X(eglBindTexImage) X(eglChooseConfig) X(eglClientWaitSync) X(eglCopyBuffers) X(eglCreateContext) X(eglCreateImage) \
-    X(eglCreatePbufferFromClientBuffer) X(eglCreatePbufferSurface) X(eglCreatePixmapSurface)                           \
+    X(eglBindAPI) X(eglBindTexImage) X(eglChooseConfig) X(eglClientWaitSync) X(eglCopyBuffers) X(eglCreateContext)     \
+    X(eglCreateImage) X(eglCreatePbufferFromClientBuffer) X(eglCreatePbufferSurface) X(eglCreatePixmapSurface)         \
     X(eglCreatePlatformPixmapSurface) X(eglCreatePlatformPixmapSurfaceEXT) X(eglCreatePlatformWindowSurface)           \
     X(eglCreatePlatformWindowSurfaceEXT) X(eglCreateSync) X(eglCreateSyncKHR) X(eglCreateWindowSurface)                \
     X(eglDebugMessageControlKHR) X(eglDestroyContext) X(eglDestroyImage) X(eglDestroySurface) X(eglDestroySync)        \
-    X(eglGetConfigAttrib) X(eglGetConfigs) X(eglGetError) X(eglGetSyncAttrib) X(eglGetSyncAttribKHR) X(eglInitialize)  \
-    X(eglLabelObjectKHR) X(eglMakeCurrent) X(eglQueryContext) X(eglQueryDeviceAttribEXT) X(eglQueryDeviceStringEXT)    \
-    X(eglQueryDevicesEXT) X(eglQueryDisplayAttribEXT) X(eglQueryString) X(eglQuerySurface) X(eglReleaseTexImage)       \
-    X(eglReleaseThread) X(eglSurfaceAttrib) X(eglSwapBuffers) X(eglSwapInterval) X(eglTerminate) X(eglWaitClient)      \
-    X(eglWaitGL) X(eglWaitNative) X(eglWaitSync)
+    X(eglGetConfigAttrib) X(eglGetConfigs) X(eglGetCurrentContext) X(eglGetCurrentDisplay) X(eglGetCurrentSurface)     \
+    X(eglGetDisplay) X(eglGetError) X(eglGetPlatformDisplay) X(eglGetPlatformDisplayEXT) X(eglGetProcAddress)          \
+    X(eglGetSyncAttrib) X(eglGetSyncAttribKHR) X(eglInitialize) X(eglLabelObjectKHR) X(eglMakeCurrent) X(eglQueryAPI)  \
+    X(eglQueryContext) X(eglQueryDebugKHR) X(eglQueryDeviceAttribEXT) X(eglQueryDeviceStringEXT) X(eglQueryDevicesEXT) \
+    X(eglQueryDisplayAttribEXT) X(eglQueryString) X(eglQuerySurface) X(eglReleaseTexImage) X(eglReleaseThread)         \
+    X(eglSurfaceAttrib) X(eglSwapBuffers) X(eglSwapInterval) X(eglTerminate) X(eglWaitClient) X(eglWaitGL)             \
+    X(eglWaitNative) X(eglWaitSync)
 
 /* name, what its first argument is, result, parameters, arguments */
 #define STUBS(X)                                                                                                       \
@@ -73,9 +75,15 @@ STUBS(AS_STUB)
 #define AS_NAMED_STUB(name, ...) {#name, (EntryPoint)stub_##name},
 static const NamedFunction stubs[] = {STUBS(AS_NAMED_STUB){0}};
 
-static void *get_proc_address(const char *name)
+void *egl_proc_address(const char *name)
 {
     return name[0] == 'e' ? named_function(functions, name) : (void *)gl_proc_address(name);
+}
+
+/* Where libglvnd is used, it alone keeps the thread's API. */
+static void *get_vendor_function(const char *name)
+{
+    return strcmp(name, "eglBindAPI") ? egl_proc_address(name) : NULL;
 }
 
 static void *get_dispatch_address(const char *name)
@@ -90,7 +98,7 @@ static void set_dispatch_index(const char *name, int index)
         dispatch_indices[stub] = index;
 }
 
-static EGLBoolean supports_api(EGLenum api)
+EGLBoolean egl_supports_api(EGLenum api)
 {
     return api == EGL_OPENGL_API || api == EGL_OPENGL_ES_API;
 }
@@ -100,9 +108,9 @@ static const char *get_vendor_string(int name)
     return name == __EGL_VENDOR_STRING_PLATFORM_EXTENSIONS ? EGL_PLATFORMS : NULL;
 }
 
-EGLenum egl_current_api(void)
+EGLenum egl_default_api(void)
 {
-    return glvnd->getCurrentApi();
+    return glvnd ? glvnd->getCurrentApi() : EGL_OPENGL_ES_API;
 }
 
 EXPORTED EGLBoolean __egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
@@ -113,9 +121,9 @@ EXPORTED EGLBoolean __egl_Main(uint32_t version, const __EGLapiExports *exports,
         return EGL_FALSE;
     glvnd = exports;
     imports->getPlatformDisplay = egl_get_platform_display;
-    imports->getSupportsAPI = supports_api;
+    imports->getSupportsAPI = egl_supports_api;
     imports->getVendorString = get_vendor_string;
-    imports->getProcAddress = get_proc_address;
+    imports->getProcAddress = get_vendor_function;
     imports->getDispatchAddress = get_dispatch_address;
     imports->setDispatchIndex = set_dispatch_index;
     return EGL_TRUE;

@@ -122,6 +122,7 @@ GLXFBConfig *glXChooseFBConfig(Display *dpy, int screen, const int *attribList, 
 
 XVisualInfo *glXGetVisualFromFBConfig(Display *dpy, GLXFBConfig config)
 {
+    REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXGetFBConfigs, 0);
     const Config *ours = (const Config *)config;
     XVisualInfo wanted = {.visualid = ours->visual, .screen = ours->screen};
     int count;
@@ -152,6 +153,8 @@ XVisualInfo *glXChooseVisual(Display *dpy, int screen, int *attribList)
 int glXGetFBConfigAttrib(Display *dpy, GLXFBConfig config, int attribute, int *value)
 {
     (void)dpy;
+    if (!config)
+        return GLX_BAD_VISUAL;
     return config_get((const Config *)config, attributes, attribute, value) ? Success : GLX_BAD_ATTRIBUTE;
 }
 

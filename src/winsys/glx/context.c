@@ -48,6 +48,7 @@ GLXContext glXCreateContext(Display *dpy, XVisualInfo *vis, GLXContext shareList
 GLXContext glXCreateNewContext(Display *dpy, GLXFBConfig config, int renderType, GLXContext shareList, Bool direct)
 {
     (void)direct;
+    REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXCreateNewContext, 0);
     REQUIRE(renderType == GLX_RGBA_TYPE, dpy, renderType == GLX_COLOR_INDEX_TYPE ? BadMatch : BadValue,
             X_GLXCreateNewContext, 0);
     return create_context(dpy, (const Config *)config, shareList, (ContextRequest){0}, X_GLXCreateNewContext);

@@ -72,6 +72,7 @@ Surface *glx_surface(Display *display, GLXDrawable drawable, const Config *confi
 GLXWindow glXCreateWindow(Display *dpy, GLXFBConfig config, Window win, const int *attribList)
 {
     (void)attribList;
+    REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXCreateWindow, 0);
     HELD GlxSurface *old = find_surface(dpy, win);
     REQUIRE(!old || old->implicit, dpy, BadAlloc, X_GLXCreateWindow, win);
     if (old)
@@ -85,6 +86,7 @@ GLXWindow glXCreateWindow(Display *dpy, GLXFBConfig config, Window win, const in
 GLXPixmap glXCreatePixmap(Display *dpy, GLXFBConfig config, Pixmap pixmap, const int *attribList)
 {
     (void)attribList;
+    REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXCreatePixmap, 0);
     HELD GlxSurface *surface =
         create_surface(dpy, pixmap, (SurfaceRequest){.kind = SURFACE_PIXMAP, .config = *(const Config *)config});
     REQUIRE(surface, dpy, BadPixmap, X_GLXCreatePixmap, pixmap);
@@ -100,6 +102,7 @@ GLXPixmap glXCreateGLXPixmap(Display *dpy, XVisualInfo *visual, Pixmap pixmap)
 
 GLXPbuffer glXCreatePbuffer(Display *dpy, GLXFBConfig config, const int *attribList)
 {
+    REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXCreatePbuffer, 0);
     int width = 0, height = 0, largest = False;
     for (const int *pair = attribList; pair && *pair; pair += 2) {
         width = pair[0] == GLX_PBUFFER_WIDTH ? pair[1] : width;

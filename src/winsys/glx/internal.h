@@ -1,8 +1,8 @@
 /* What the files of the GLX vendor share.
  *
  * We speak no GLX protocol: configs are invented on the server's core visuals, and pictures are sent as images. Our
- * functions have GLX's own names, and libglvnd asks for each by name. They must never call libGLX, whose lock is not
- * recursive. */
+ * functions have GLX's own names, which libglvnd asks for and other programs link. They must never call libGLX, whose
+ * lock is not recursive. */
 #pragma once
 
 #define GLX_GLXEXT_PROTOTYPES
@@ -28,6 +28,8 @@ void glx_fail(Display *display, int error, int request, XID resource);
             return 0;                                                                                                  \
         }                                                                                                              \
     } while (0)
+
+void *glx_proc_address(const GLubyte *bytes);
 
 /* NULL if the visual does not support GL. */
 const Config *glx_visual_config(Display *display, int screen, VisualID visual);

@@ -1,4 +1,4 @@
-/* The libglvnd GLX vendor: the one exported function, the tables behind it, and X errors.
+/* The libglvnd GLX vendor: its entry point, the tables behind it, and X errors.
  *
  * As with EGL, a dispatch stub of ours may be called for another vendor's drawable or context. */
 #include "winsys/glx/internal.h"
@@ -14,9 +14,11 @@ static const __GLXapiExports *glvnd;
     X(glXChooseFBConfig) X(glXChooseVisual) X(glXCopyContext) X(glXCreateContext) X(glXCreateContextAttribsARB)        \
     X(glXCreateGLXPixmap) X(glXCreateNewContext) X(glXCreatePbuffer) X(glXCreatePixmap) X(glXCreateWindow)             \
     X(glXDestroyContext) X(glXDestroyGLXPixmap) X(glXDestroyPbuffer) X(glXDestroyPixmap) X(glXDestroyWindow)           \
-    X(glXGetClientString) X(glXGetConfig) X(glXGetFBConfigAttrib) X(glXGetFBConfigs) X(glXGetSelectedEvent)            \
-    X(glXGetSwapIntervalMESA) X(glXGetVisualFromFBConfig) X(glXIsDirect) X(glXMakeContextCurrent) X(glXMakeCurrent)    \
-    X(glXQueryContext) X(glXQueryDrawable) X(glXQueryExtensionsString) X(glXQueryServerString) X(glXSelectEvent)       \
+    X(glXGetClientString) X(glXGetConfig) X(glXGetCurrentContext) X(glXGetCurrentDisplay) X(glXGetCurrentDrawable)     \
+    X(glXGetCurrentReadDrawable) X(glXGetFBConfigAttrib) X(glXGetFBConfigs) X(glXGetProcAddress)                       \
+    X(glXGetProcAddressARB) X(glXGetSelectedEvent) X(glXGetSwapIntervalMESA) X(glXGetVisualFromFBConfig)               \
+    X(glXIsDirect) X(glXMakeContextCurrent) X(glXMakeCurrent) X(glXQueryContext) X(glXQueryDrawable)                   \
+    X(glXQueryExtension) X(glXQueryExtensionsString) X(glXQueryServerString) X(glXQueryVersion) X(glXSelectEvent)      \
     X(glXSwapBuffers) X(glXSwapIntervalEXT) X(glXSwapIntervalMESA) X(glXSwapIntervalSGI) X(glXUseXFont) X(glXWaitGL)   \
     X(glXWaitX)
 // clang-format on
@@ -67,6 +69,8 @@ static const NamedFunction stubs[STUB_COUNT + 1] = {
 void glx_fail(Display *display, int error, int request, XID resource)
 {
     int opcode = 0, first_event, first_error = 0;
+    if (!x11_load(X11_XLIB))
+        return;
     x11.XQueryExtension(display, GLX_EXTENSION_NAME, &opcode, &first_event, &first_error);
     LockDisplay(display);
     xError packet = {.type = X_Error,
@@ -113,7 +117,7 @@ static Bool is_screen_supported(Display *display, int screen)
     return True;
 }
 
-static void *get_proc_address(const GLubyte *bytes)
+void *glx_proc_address(const GLubyte *bytes)
 {
     const char *name = (const char *)bytes;
     return strncmp(name, "glX", 3) ? (void *)gl_proc_address(name) : named_function(functions, name);
@@ -140,7 +144,7 @@ EXPORTED Bool __glx_Main(uint32_t version, const __GLXapiExports *exports, __GLX
         return False;
     glvnd = exports;
     imports->isScreenSupported = is_screen_supported;
-    imports->getProcAddress = get_proc_address;
+    imports->getProcAddress = glx_proc_address;
     imports->getDispatchAddress = get_dispatch_address;
     imports->setDispatchIndex = set_dispatch_index;
     return True;

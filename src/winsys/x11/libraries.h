@@ -2,7 +2,9 @@
 #pragma once
 
 #define Drawable XDrawable /* the name is also that of a default framebuffer */
+#pragma GCC visibility push(default)
 #include <GL/glx.h>
+#pragma GCC visibility pop
 #include <X11/Xlib-xcb.h>
 #include <X11/Xlibint.h>
 #include <X11/Xutil.h>
