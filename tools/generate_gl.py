@@ -33,6 +33,11 @@ def arguments_of(call: Call) -> str:
     return ", ".join(["ctx"] + [parameter.name for parameter in call.parameters])
 
 
+def unused(call: Call, code: str) -> list[str]:
+    words = set(re.findall(r"\w+", code))
+    return [f"    (void){parameter.name};" for parameter in call.parameters if parameter.name not in words]
+
+
 def expand_family(call: Call, match: re.Match[str], template: str) -> str:
     def expand(mark: re.Match[str]) -> str:
         text = mark[0]
@@ -70,6 +75,10 @@ def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optiona
 
 def gate_of(call: Call, notes: Annotations) -> int:
     return call.apis | (0 if apply_rule("between", call, notes) is None else GATE_VERTICES)
+
+
+def is_listed(call: Call, notes: Annotations) -> bool:
+    return bool(call.apis & COMPAT) and call.result == "void" and apply_rule("unlisted", call, notes) is None
 
 
 def enums_header(registry: Registry) -> Iterator[str]:
@@ -110,7 +119,7 @@ def recorder(call: Call, body: str, notes: Annotations) -> Iterator[str]:
         yield f"    {body};\n}}"
         recording = f"list_record(ctx, replay_{stem}, &(Kept{stem}){{{values}}}, sizeof(Kept{stem}))"
     yield f"__attribute__((cold, noinline)) static bool record_{stem}({with_context(declarations(call))})\n{{"
-    yield from (f"    (void){parameter.name};" for parameter in call.parameters)
+    yield from unused(call, recording)
     yield f"    return {recording};\n}}"
 
 
@@ -120,10 +129,11 @@ def entry_point(call: Call, body: Optional[str], notes: Annotations) -> Iterator
         yield f"static intptr_t entry_{stem}(void)\n{{\n    return call_missing(CALL_{stem});\n}}"
     else:
         returns = call.result != "void"
-        if call.apis & COMPAT and not returns and apply_rule("unlisted", call, notes) is None:
+        if is_listed(call, notes):
             yield from recorder(call, body, notes)
             body = f"if (LIKELY(!ctx->legacy.list.records) || record_{stem}({arguments_of(call)}))\n        {body}"
         yield f"static {call.result} entry_{stem}({', '.join(declarations(call)) or 'void'})\n{{"
+        yield from unused(call, body)
         yield "    Context *ctx = thread_context;"
         yield f"    if (!call_begin(ctx, CALL_{stem}, {gate_of(call, notes)}))\n        return{' 0' if returns else ''};"
         yield f"    {call.result + ' returned = ' if returns else ''}{body};"
@@ -171,8 +181,8 @@ def entry_points(registry: Registry, notes: Annotations, defined: set[str]) -> I
     for call, body in zip(registry.calls, bodies):
         yield from entry_point(call, body, notes)
     yield 'const CallInfo call_infos[CALL_COUNT] = {'
-    yield '    {"a callback", 0},\n    {"the window system", API_ANY},\n    {"an extension", 0},'
-    yield from (f'    {{"{call.name}", {gate_of(call, notes) if body else 0}}},'
+    yield '    {"a callback", 0, 0},\n    {"the window system", API_ANY, 0},\n    {"an extension", 0, 0},'
+    yield from (f'    {{"{call.name}", {gate_of(call, notes) if body else 0}, {is_listed(call, notes):d}}},'
                 for call, body in zip(registry.calls, bodies))
     yield "};"
     yield from lookup(registry)

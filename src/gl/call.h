@@ -16,7 +16,8 @@ extern _Thread_local Context *thread_context __attribute__((tls_model("initial-e
 
 typedef struct CallInfo {
     const char *name;
-    uint8_t apis; /* 0 for a call that we lack; also GATE_VERTICES */
+    uint8_t apis;   /* 0 for a call that we lack; also GATE_VERTICES */
+    bool is_listed; /* display lists have a recorder for it */
 } CallInfo;
 
 extern const CallInfo call_infos[CALL_COUNT];

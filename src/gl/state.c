@@ -199,6 +199,10 @@ static const StateRow *find_indexed_switch(Context *ctx, GLenum name, GLuint ind
 
 static void set_switch(Context *ctx, const StateRow *row, GLuint index, bool on)
 {
+    if (row && row->set) {
+        row->set(ctx, row->name, on);
+        return;
+    }
     StateValues scratch;
     bool *place = row ? state_locate(ctx, row, index, &scratch) : NULL;
     if (place && *place != on) {

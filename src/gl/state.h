@@ -47,7 +47,8 @@ typedef struct StateRow {
     /* Indexed state, for glGet*i_v and glEnablei. Plain queries read index 0, and glEnable sets every index. */
     uint16_t indices, stride;
     bool indexed_only;
-    StateLocator *locate; /* instead of `offset` */
+    StateLocator *locate;                            /* instead of `offset` */
+    void (*set)(Context *ctx, GLenum name, bool on); /* for a switch that is more than a bool to store */
 } StateRow;
 
 /* These go after a row's name: {GL_DEPTH_FUNC, FIELD(STATE_ENUM, 1, API_ANY, depth.func), .groups = ...}. */

@@ -176,7 +176,7 @@ static void *locate_fact(Context *ctx, GLenum name, GLuint index, StateValues *s
 }
 
 /* clang-format off */
-#define FACT(name, kind) {name, LEGACY_LOCATED(kind, 1, locate_fact)}
+#define FACT(name, kind) {name, LEGACY_LOCATED(kind, 1, locate_fact), .set = fixed_array_enable}
 #define ARRAY_FACTS(array)                                                                              \
     FACT(array, STATE_SWITCH), FACT(array##_STRIDE, STATE_INT), FACT(array##_POINTER, STATE_POINTER),   \
     FACT(array##_BUFFER_BINDING, STATE_NAME)

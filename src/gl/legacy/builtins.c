@@ -82,14 +82,6 @@ static void normal_scale(const Context *ctx, const BuiltinRow *row, unsigned ind
     *words = 1 / vector_length(matrix_for_normals(top_matrix(ctx, STACK_MODELVIEW)).column[2]);
 }
 
-static void projected_plane(const Context *ctx, const BuiltinRow *row, unsigned index, float *words)
-{
-    (void)row;
-    if (ctx->view.clip_distance[index])
-        *(Vec4 *)words =
-            matrix_carry_plane(top_matrix(ctx, STACK_PROJECTION), ctx->legacy.transform.clip_planes[index]);
-}
-
 static void half_vector(const Context *ctx, const BuiltinRow *row, unsigned index, float *words)
 {
     (void)row;
@@ -122,7 +114,7 @@ static void fog_scale(const Context *ctx, const BuiltinRow *row, unsigned index,
 {
     (void)row, (void)index;
     const FogState *fog = &ctx->legacy.fog;
-    *words = fog->end == fog->start ? 1 : 1 / (fog->end - fog->start);
+    *words = 1 / (fog->end - fog->start);
 }
 
 enum {
@@ -163,7 +155,6 @@ static const BuiltinRow rows[] = {
     {"NormalMatrix", DIRTY_MATRICES, .fill = normal_matrix},
     {"NormalScale", DIRTY_MATRICES, .fill = normal_scale},
     {"ClipPlane", DIRTY_EFFECTS, copy, AT(legacy.transform.clip_planes), sizeof(Vec4), 4},
-    {"ProjectedClipPlane", DIRTY_EFFECTS | DIRTY_MATRICES, .fill = projected_plane},
     FACE("Front", 0),
     FACE("Back", MATERIAL_BACK),
     {"LightModel.ambient", DIRTY_LIGHTS, copy, AT(legacy.lighting.ambient), 0, 4},

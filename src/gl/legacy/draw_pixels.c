@@ -1,9 +1,7 @@
 /* glDrawPixels and glCopyPixels (GL 3.3 compatibility, 3.7.5 and 4.3.3). Both move the pixels that will show into an
  * image of their own, and draw that. */
-#include <stdlib.h>
-
 #include "gl/framebuffer/framebuffer_object.h"
-#include "gl/legacy/bitmap.h"
+#include "gl/legacy/indices.h"
 #include "gl/legacy/rectangles.h"
 
 static GLenum storage_for(Aspects aspects, bool fits_bytes)
@@ -64,77 +62,34 @@ static bool require_buffers(Context *ctx, Aspects aspects)
     return true;
 }
 
-/* Colour and stencil indices come as numbers, or as a bitmap. */
-typedef struct Source {
+static void draw_pixels(Context *ctx, Extent size, const GivenPixels *given)
+{
     ClientImage client;
-    Bitmap bitmap;
-} Source;
-
-static bool read_indices(Context *ctx, Source *source, Rect area, Extent size, uint32_t *indices)
-{
-    if (source->bitmap.first) {
-        for (int32_t y = area.y0; y < area.y1; y++)
-            for (int32_t x = area.x0; x < area.x1; x++)
-                *indices++ = bitmap_get(&source->bitmap, x, y);
-        return true;
-    }
-    bool is_unsigned = source->client.format.planes[PLANE_STENCIL].encoding == ENCODING_UINT;
-    Pixels words = {format_plain(is_unsigned ? ENCODING_UINT : ENCODING_SINT, 1, 32), (uint8_t *)indices,
-                    (ptrdiff_t)(size.width * sizeof *indices)};
-    UnpackedPixels unpacked;
-    source->client.transferred_aspects = 0;
-    bool done = pixels_unpack(ctx, &source->client, PLANE_STENCIL, 0, size, &unpacked) &&
-                pixels_convert(&unpacked.pixels, &words, size.width, size.height, 0);
-    free(unpacked.scratch);
-    return done;
-}
-
-static bool write_indices(Context *ctx, Source *source, Rect area, const Placement *to)
-{
-    Extent size = to->image.size;
-    uint32_t *indices = calloc((size_t)size.width * size.height, sizeof *indices);
-    bool done = indices && read_indices(ctx, source, area, size, indices);
-    for (int32_t y = 0; done && y < size.height; y++) {
-        for (int32_t x = 0; x < size.width; x++) {
-            uint32_t index = indices[(size_t)y * size.width + x];
-            if (to->aspects == ASPECT_COLOR)
-                *(Vec4 *)image_texel(to->image.planes[PLANE_MAIN], x, y, 0) = color_of_index(ctx, index);
-            else
-                *image_texel(to->image.planes[PLANE_STENCIL], x, y, 0) = (uint8_t)stencil_of_index(ctx, index);
-        }
-    }
-    free(indices);
-    return done;
+    if (!client_format_find(ctx, given->format, given->type, &client.format) ||
+        !require_buffers(ctx, client.format.aspects) ||
+        !client_image_locate(ctx, UNPACK, 2, size, given->pointer, &client) ||
+        !rectangles_are_wanted(ctx, GL_DRAW_PIXEL_TOKEN) || !client.first)
+        return;
+    bool fits_bytes = format_is_linear_bytes(&client.format.planes[PLANE_MAIN]) && !client.transferred_aspects;
+    Placement placement = at_raster_position(ctx, client.format.aspects, size);
+    Rect area = {0, 0, size.width, size.height};
+    if (!prepare_image(ctx, &placement, storage_for(placement.aspects, fits_bytes), &area))
+        return;
+    client_image_skip(&client, area.x0, area.y0, 0);
+    finish(ctx, &placement, pixels_write(ctx, &client, &placement.image, (Box){.size = placement.image.size}));
 }
 
 void gl_draw_pixels(Context *ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels)
 {
     REQUIRE(ctx, width >= 0 && height >= 0, GL_INVALID_VALUE, "the size is negative");
-    bool has_indices = format == GL_COLOR_INDEX || format == GL_STENCIL_INDEX,
-         has_bits = has_indices && type == GL_BITMAP;
+    REQUIRE(ctx, format != GL_RG_INTEGER && (format < GL_RED_INTEGER || format > GL_LUMINANCE_ALPHA_INTEGER_EXT),
+            GL_INVALID_OPERATION, "integer pixels cannot be drawn");
     Extent size = {width, height, 1};
-    Source source = {0};
-    ClientImage *client = &source.client;
-    if (!client_format_find(ctx, has_indices ? GL_STENCIL_INDEX : format, has_bits ? GL_BYTE : type, &client->format))
-        return;
-    REQUIRE(ctx, !client->format.integer, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
-    Aspects aspects = format == GL_COLOR_INDEX ? ASPECT_COLOR : client->format.aspects;
-    if (!require_buffers(ctx, aspects) ||
-        !(has_bits ? bitmap_locate(ctx, UNPACK, width, height, pixels, &source.bitmap)
-                   : client_image_locate(ctx, UNPACK, 2, size, pixels, client)) ||
-        !rectangles_are_wanted(ctx, GL_DRAW_PIXEL_TOKEN) || (!client->first && !source.bitmap.first))
-        return;
-
-    bool fits_bytes =
-        format_is_linear_bytes(&client->format.planes[PLANE_MAIN]) && !has_indices && !client->transferred_aspects;
-    Placement placement = at_raster_position(ctx, aspects, size);
-    Rect area = {0, 0, width, height};
-    if (!prepare_image(ctx, &placement, storage_for(aspects, fits_bytes), &area))
-        return;
-    client_image_skip(client, area.x0, area.y0, 0);
-    finish(ctx, &placement,
-           has_indices ? write_indices(ctx, &source, area, &placement)
-                       : pixels_write(ctx, client, &placement.image, (Box){.size = placement.image.size}));
+    GivenPixels given = {.format = format, .type = type, .pointer = pixels};
+    if (indices_look_up(ctx, format == GL_STENCIL_INDEX ? format : GL_COLOR_INDEX, 2, size, &given)) {
+        draw_pixels(ctx, size, &given);
+        indices_release(ctx, &given);
+    }
 }
 
 void gl_copy_pixels(Context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type)

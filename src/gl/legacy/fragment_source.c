@@ -12,11 +12,11 @@ static void write_sample(const ShaderText *text, const UnitKey *unit, unsigned i
                                                       [TEXTURE_RECTANGLE] = "2DRect"};
     const char *shape = shapes[unit->target];
     DECLARE(text, "uniform sampler%s%s clipspace_Unit%u;\n", shape, unit->shadow ? "Shadow" : "", index);
-    WRITE(text, "vec4 texel%u = %s(", index, unit->unbounded ? "bound" : "vec4");
+    WRITE(text, "vec4 texel%u = ", index);
     if (unit->target == TEXTURE_CUBE)
-        WRITE(text, "vec4(texture(clipspace_Unit%1$u, gl_TexCoord[%1$u]%2$s)));\n", index, unit->shadow ? "" : ".stp");
+        WRITE(text, "vec4(texture(clipspace_Unit%1$u, gl_TexCoord[%1$u]%2$s));\n", index, unit->shadow ? "" : ".stp");
     else
-        WRITE(text, "%2$s%3$sProj(clipspace_Unit%1$u, gl_TexCoord[%1$u]));\n", index,
+        WRITE(text, "%2$s%3$sProj(clipspace_Unit%1$u, gl_TexCoord[%1$u]);\n", index,
               unit->shadow ? "shadow" : "texture", shape);
 }
 
@@ -55,8 +55,8 @@ static void write_combiner(const ShaderText *text, const VariantKey *key, unsign
         WRITE(text, ";\n");
     }
     GLenum function = combiner->function;
-    bool stays_in_range =
-        combiner->scale == 1 && (function == GL_REPLACE || function == GL_MODULATE || function == GL_INTERPOLATE);
+    bool stays_in_range = !key->unbounded_texels && combiner->scale == 1 &&
+                          (function == GL_REPLACE || function == GL_MODULATE || function == GL_INTERPOLATE);
     WRITE(text, "next.%1$s = %2$s((%3$s) * %4$u.0).%1$s;\n", components, stays_in_range ? "" : "bound",
           formula_of(function), combiner->scale);
 }

@@ -4,6 +4,7 @@
  * through batch_admit().
  *
  * Invariant: while the gate is closed, no state has changed since the first glBegin but the inputs of vertices. */
+#include "gl/call.h"
 #include "gl/legacy/list.h"
 #include "gl/legacy/variant.h"
 #include "gl/legacy/vertex.h"
@@ -93,7 +94,8 @@ bool batch_admit(Context *ctx, Call call)
 {
     if (!ctx->legacy.inside)
         immediate_flush(ctx);
-    REQUIRE_OR(false, ctx, !ctx->legacy.inside || call == CALL_WINDOW_SYSTEM, GL_INVALID_OPERATION,
+    bool is_recorded = ctx->legacy.list.records && call_infos[call].is_listed;
+    REQUIRE_OR(false, ctx, !ctx->legacy.inside || is_recorded || call == CALL_WINDOW_SYSTEM, GL_INVALID_OPERATION,
                "this call cannot come between glBegin and glEnd");
     return true;
 }
@@ -199,12 +201,12 @@ void vertex_give_packed(Context *ctx, unsigned attribute, GLenum unit, unsigned 
 
 void vertex_rectangle(Context *ctx, GLenum type, const void *first, const void *second)
 {
-    REQUIRE(ctx, !ctx->legacy.inside, GL_INVALID_OPERATION, "a rectangle cannot come between glBegin and glEnd");
     REQUIRE_POINTER(ctx, first && second);
     Vec4 a = vector_convert(ctx, 2, type, AS_FLOAT, first), b = vector_convert(ctx, 2, type, AS_FLOAT, second);
     const Vec4 corners[] = {a, {b[0], a[1], 0, 1}, b, {a[0], b[1], 0, 1}};
+    bool was_inside = ctx->legacy.inside;
     gl_begin(ctx, GL_POLYGON);
-    if (!ctx->legacy.inside && !ctx->legacy.list.records)
+    if (was_inside || (!ctx->legacy.inside && !ctx->legacy.list.records))
         return;
     for (size_t i = 0; i < COUNT(corners); i++)
         vertex_command(ctx, ATTRIBUTE_VERTEX, corners[i], GL_FLOAT);

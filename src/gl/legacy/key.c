@@ -62,8 +62,9 @@ static void describe_environment(const TextureEnvironment *environment, GLenum b
 }
 
 /* An incomplete texture disables its unit. */
-static void describe_texture(Context *ctx, unsigned index, UnitKey *unit)
+static void describe_texture(Context *ctx, unsigned index, VariantKey *key)
 {
+    UnitKey *unit = &key->units[index];
     static const uint8_t by_priority[] = {TEXTURE_CUBE, TEXTURE_3D, TEXTURE_RECTANGLE, TEXTURE_2D, TEXTURE_1D};
     const uint8_t *target = by_priority, *end = by_priority + COUNT(by_priority);
     while (target < end && !ctx->legacy.switches[index].target[*target])
@@ -77,7 +78,7 @@ static void describe_texture(Context *ctx, unsigned index, UnitKey *unit)
     unit->samples = true;
     unit->target = *target;
     unit->shadow = binding.sampler.compares;
-    unit->unbounded = binding.format.encoding != ENCODING_UNORM && binding.format.encoding != ENCODING_SRGB;
+    key->unbounded_texels |= binding.format.encoding != ENCODING_UNORM && binding.format.encoding != ENCODING_SRGB;
     describe_environment(&ctx->legacy.units[index].environment,
                          base_format_aspects(base) == ASPECT_COLOR ? base : texture->parameters.depth_mode, unit);
 }
@@ -113,7 +114,7 @@ static void describe_units(Context *ctx, VariantKey *key)
         memset(&key->units[key->unit_count], 0, (i + 1 - key->unit_count) * sizeof *unit);
         key->unit_count = i + 1;
         if (key->makes_fragment)
-            describe_texture(ctx, i, unit);
+            describe_texture(ctx, i, key);
         unit->has_coordinates = unit->samples || wanted >> i & 1;
         for (unsigned j = 0; transforms && unit->has_coordinates && j < 4; j++)
             unit->generate[j] = switches->generate[j] ? ctx->legacy.units[i].generators[j].mode : 0;

@@ -18,8 +18,7 @@ typedef struct UnitKey {
     CombinerKey rgb, alpha; /* every environment is put in this form */
     bool has_coordinates;   /* a later stage reads them */
     bool samples, shadow;
-    bool unbounded; /* its texels may lie outside [0, 1] */
-    uint16_t target;
+    uint8_t target;
 } UnitKey;
 
 typedef struct VariantKey {
@@ -32,8 +31,8 @@ typedef struct VariantKey {
     uint16_t tracked_materials, varying_materials; /* MaterialParts */
     bool lighting, local_viewer, separate_specular;
     bool normalize, rescale_normal, attenuates_points;
-    bool color_sum;
-    uint8_t unit_count;
+    bool color_sum, unbounded_texels; /* some may lie outside [0, 1] */
+    uint16_t unit_count;
     uint16_t fog_source, fog_mode; /* 0 for none */
     UnitKey units[FIXED_UNITS];
 } VariantKey;

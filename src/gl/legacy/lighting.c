@@ -110,8 +110,7 @@ static uint32_t require_parts(Context *ctx, GLenum face, GLenum name)
 void material_set(Context *ctx, GLenum face, GLenum name, Given given)
 {
     REQUIRE_POINTER(ctx, given.values);
-    unsigned count = given.is_vector ? parameter_count(name) : 1; /* other drivers allow one number for a colour */
-    Vec4 value = vector_convert(ctx, count, given.type, count == 4 ? AS_NORMALIZED : AS_FLOAT, given.values);
+    Vec4 value = given_vector(ctx, given, parameter_count(name), parameter_count(name) == 4);
     if (name == GL_COLOR_INDEXES) {
         FOR_EACH_BIT (side, require_faces(ctx, face))
             memcpy(ctx->legacy.lighting.color_indexes[side], &value, sizeof(float[3]));

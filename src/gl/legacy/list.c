@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gl/call.h"
+#include "gl/legacy/indices.h"
 #include "gl/legacy/vertex.h"
 
 static void destroy_list(Object *object)
@@ -47,19 +48,33 @@ Command *list_append(Context *ctx, Call call, Replay *replay, const void *argume
     return command;
 }
 
+/* Between glBegin and glEnd, batch_admit() lets a call through to be recorded, and leaves this check until now. */
+static bool passes_gate(Context *ctx)
+{
+    ctx->legacy.list.records = false;
+    bool passes = call_passes_gate(ctx, atomic_load_explicit(&ctx->call, memory_order_relaxed));
+    ctx->legacy.list.records = true;
+    return passes;
+}
+
+bool list_executes(Context *ctx)
+{
+    return ctx->legacy.list.mode == GL_COMPILE_AND_EXECUTE && passes_gate(ctx);
+}
+
 bool list_record(Context *ctx, Replay *replay, const void *arguments, size_t size)
 {
     Recorder *recorder = ctx->legacy.list.recorder;
     bool bypasses = recorder->bypasses, unpacks = recorder->unpacks;
     recorder->bypasses = recorder->unpacks = false;
     if (bypasses)
-        return true;
+        return passes_gate(ctx);
     list_compile_steps(ctx);
     Command *command =
         list_append(ctx, atomic_load_explicit(&ctx->call, memory_order_relaxed), replay, arguments, size);
     if (command)
         command->unpacks = unpacks;
-    return ctx->legacy.list.mode == GL_COMPILE_AND_EXECUTE;
+    return list_executes(ctx);
 }
 
 void gl_new_list(Context *ctx, GLuint list, GLenum mode)
@@ -143,13 +158,9 @@ void gl_list_base(Context *ctx, GLuint base)
 
 static void replay_unpacking(Context *ctx, const Command *command)
 {
-    PixelLayout layout = ctx->pixel_store.unpack;
-    Buffer *buffer = ctx->buffers.pixel_unpack;
-    ctx->pixel_store.unpack = (PixelLayout){.alignment = 1};
-    ctx->buffers.pixel_unpack = NULL;
+    SetAside aside = unpack_plainly(ctx);
     command->replay(ctx, command->arguments);
-    ctx->pixel_store.unpack = layout;
-    ctx->buffers.pixel_unpack = buffer;
+    unpack_as_before(ctx, &aside);
 }
 
 void gl_call_list(Context *ctx, GLuint list)

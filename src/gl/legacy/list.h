@@ -50,6 +50,7 @@ void list_abandon(Context *ctx);
 
 /* Records the call in progress. Returns whether it is to be carried out as well. */
 bool list_record(Context *ctx, Replay *replay, const void *arguments, size_t size);
+bool list_executes(Context *ctx); /* that answer alone */
 
 /* Appends a command. NULL if memory ran out, as for list_allocate(), which gives aligned memory. */
 Command *list_append(Context *ctx, Call call, Replay *replay, const void *arguments, size_t size);

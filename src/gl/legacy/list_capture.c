@@ -54,7 +54,8 @@ const void *list_copy_image(Context *ctx, GLenum target, unsigned dimensions, Ex
     if (!starts_unpacking(ctx, target) || size.width < 0 || size.height < 0 || size.depth < 0)
         return NULL;
     if (type == GL_BITMAP)
-        return copy_bitmap(ctx, size, pixels);
+        return copy_bitmap(ctx, (Extent){size.width, (GLsizei)MIN((int64_t)size.height * size.depth, INT32_MAX), 1},
+                           pixels);
     ClientImage image;
     GLenum earlier_error = ctx->error;
     bool is_known = client_format_find(ctx, format == GL_COLOR_INDEX ? GL_STENCIL_INDEX : format, type, &image.format);
@@ -102,7 +103,7 @@ bool list_record_arrays(Context *ctx, GLenum mode, const GLint *firsts, const GL
             arrays_give_element(ctx, firsts[i] + j, list_add_step);
         list_add_step(ctx, STEP_END, (Vec4){0}, 0);
     }
-    return ctx->legacy.list.mode == GL_COMPILE_AND_EXECUTE;
+    return list_executes(ctx);
 }
 
 static void record_indices(Context *ctx, GLenum mode, size_t count, size_t size, const uint8_t *indices, GLint base)
@@ -135,7 +136,7 @@ bool list_record_elements(Context *ctx, GLenum mode, const GLsizei *counts, GLen
         return list_record(ctx, replay_error, &error, sizeof error);
     for (GLsizei i = 0; i < draws; i++)
         record_indices(ctx, mode, counts[i], index_size_of(type), indices[i], base_vertices ? base_vertices[i] : 0);
-    return ctx->legacy.list.mode == GL_COMPILE_AND_EXECUTE;
+    return list_executes(ctx);
 }
 
 bool list_refuse(Context *ctx)

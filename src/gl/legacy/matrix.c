@@ -45,6 +45,10 @@ static float dot3(Vec4 a, Vec4 b)
 Matrix matrix_for_normals(const Matrix *matrix)
 {
     const Vec4 *axis = matrix->column;
+    if (axis[0][3] != 0 || axis[1][3] != 0 || axis[2][3] != 0) {
+        Matrix inverse = matrix_inverse(matrix);
+        return matrix_transpose(&inverse);
+    }
     Vec4 first = vector_cross(axis[1], axis[2]);
     float determinant = dot3(axis[0], first);
     if (determinant == 0)

@@ -35,7 +35,7 @@ static inline Matrix matrix_product(const Matrix *left, const Matrix *right)
 Matrix matrix_transpose(const Matrix *matrix);
 Matrix matrix_inverse(const Matrix *matrix); /* the identity, if there is none */
 
-/* The inverse transpose of the upper left 3x3, which carries normals. */
+/* Its upper left 3x3 is that of the inverse transpose, which carries normals. */
 Matrix matrix_for_normals(const Matrix *matrix);
 
 /* The plane that holds the images of a plane's points. */

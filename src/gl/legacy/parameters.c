@@ -15,16 +15,19 @@ static bool is_choice(const GLenum *choices, GLenum value)
     return *choices;
 }
 
+Vec4 given_vector(const Context *ctx, Given given, unsigned count, bool is_color)
+{
+    return vector_convert(ctx, given.is_vector ? count : 1, given.type, is_color ? AS_NORMALIZED : AS_FLOAT,
+                          given.values);
+}
+
 bool parameter_set(Context *ctx, const Parameter *rows, void *owner, GLenum name, Given given)
 {
     const Parameter *row = find(ctx, rows, name);
     if (!row)
         return false;
-    REQUIRE_OR(false, ctx, given.is_vector || row->count == 1, GL_INVALID_ENUM, "%s has several values",
-               enum_name(name));
     REQUIRE_OR(false, ctx, given.values, GL_INVALID_VALUE, "the pointer is NULL");
-    Vec4 reals =
-        vector_convert(ctx, row->count, given.type, row->type == STATE_UNIT ? AS_NORMALIZED : AS_FLOAT, given.values);
+    Vec4 reals = given_vector(ctx, given, row->count, row->type == STATE_UNIT);
     REQUIRE_OR(false, ctx, !row->allows || row->allows(reals[0]), GL_INVALID_VALUE, "%s is out of range",
                enum_name(name));
     GLint whole = 0;

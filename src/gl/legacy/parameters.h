@@ -11,6 +11,9 @@ typedef struct Given {
     const void *values;
 } Given;
 
+/* One number given for a vector is its first, since programs rely on other drivers allowing that. */
+Vec4 given_vector(const Context *ctx, Given given, unsigned count, bool is_color);
+
 typedef struct Parameter {
     GLenum name;
     uint8_t type, count; /* integers given for STATE_UNIT are normalised */

@@ -111,7 +111,9 @@ void environment_get(Context *ctx, GLenum target, GLenum name, GLenum type, void
 {
     const Parameter *parameters = NULL;
     const void *owner = find_environment(ctx, target, &parameters);
-    if (owner)
+    if (owner && target == GL_TEXTURE_ENV && name == GL_TEXTURE_ENV_COLOR)
+        framebuffer_return_color(ctx, &((const TextureEnvironment *)owner)->color, 4, type, values);
+    else if (owner)
         parameter_get(ctx, parameters, owner, name, type, values);
 }
 
@@ -161,8 +163,6 @@ static void *locate_switch(Context *ctx, GLenum name, GLuint index, StateValues 
 {
     (void)index;
     scratch->bools[0] = false;
-    if (atomic_load_explicit(&ctx->call, memory_order_relaxed) == CALL_Enable)
-        REQUIRE_FIXED_UNIT_OR(NULL, ctx);
     if (ctx->textures.active >= FIXED_UNITS)
         return scratch->bools;
     UnitSwitches *switches = &ctx->legacy.switches[ctx->textures.active];
@@ -176,7 +176,15 @@ static void *locate_switch(Context *ctx, GLenum name, GLuint index, StateValues 
     }
 }
 
-#define UNIT_SWITCH LEGACY_LOCATED(STATE_SWITCH, 1, locate_switch), .dirty = DIRTY_VARIANT
+static void set_switch(Context *ctx, GLenum name, bool on)
+{
+    if (on)
+        REQUIRE_FIXED_UNIT_OR(, ctx);
+    StateValues scratch;
+    state_update(ctx, locate_switch(ctx, name, 0, &scratch), &on, sizeof on, DIRTY_VARIANT);
+}
+
+#define UNIT_SWITCH LEGACY_LOCATED(STATE_SWITCH, 1, locate_switch), .set = set_switch
 
 static const StateRow rows[] = {
     {GL_TEXTURE_1D, UNIT_SWITCH},

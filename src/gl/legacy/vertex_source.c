@@ -162,7 +162,7 @@ void write_vertex_shader(const ShaderText *text, const VariantKey *key)
                                               : "abs(eye.z)");
     if (key->attenuates_points)
         WRITE(text,
-              "float range = length(place);\n"
+              "float range = abs(eye.z);\n"
               "gl_PointSize = gl_Point.size * inversesqrt(gl_Point.distanceConstantAttenuation\n"
               "    + range * (gl_Point.distanceLinearAttenuation + range * gl_Point.distanceQuadraticAttenuation));\n");
 }

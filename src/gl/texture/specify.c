@@ -1,6 +1,7 @@
 /* glTexImage* and glTexSubImage*, and the checks that every way of specifying an image shares (GL 3.3, 3.8.3).
  *
  * The compatibility profile's borders are accepted and dropped: the image is its interior. */
+#include "gl/legacy/indices.h"
 #include "gl/texture/texture_object.h"
 
 static Extent without_border(const TargetInfo *info, Extent size, GLint border)
@@ -148,8 +149,8 @@ static void write_box(Context *ctx, const ImageSite *site, ClientImage *client, 
     image_site_written(ctx, site, box);
 }
 
-static void tex_image(Context *ctx, unsigned dimensions, GLenum target, GLint level, GLenum name, Extent size,
-                      GLint border, GLenum format, GLenum type, const void *pixels)
+static void define_image(Context *ctx, unsigned dimensions, GLenum target, GLint level, GLenum name, Extent size,
+                         GLint border, GLenum format, GLenum type, const void *pixels)
 {
     ImageSite site;
     ClientImage client;
@@ -170,8 +171,8 @@ static void tex_image(Context *ctx, unsigned dimensions, GLenum target, GLint le
     write_box(ctx, &site, &client, (Box){.size = wanted.size});
 }
 
-static void tex_sub_image(Context *ctx, unsigned dimensions, GLenum target, GLint level, Box box, GLenum format,
-                          GLenum type, const void *pixels)
+static void replace_box(Context *ctx, unsigned dimensions, GLenum target, GLint level, Box box, GLenum format,
+                        GLenum type, const void *pixels)
 {
     ImageSite site;
     ClientImage client;
@@ -181,6 +182,26 @@ static void tex_sub_image(Context *ctx, unsigned dimensions, GLenum target, GLin
         client_format_suits(ctx, &client.format, site.image->format) &&
         client_image_locate(ctx, UNPACK, dimensions, box.size, pixels, &client))
         write_box(ctx, &site, &client, box);
+}
+
+static void tex_image(Context *ctx, unsigned dimensions, GLenum target, GLint level, GLenum name, Extent size,
+                      GLint border, GLenum format, GLenum type, const void *pixels)
+{
+    GivenPixels given = {.format = format, .type = type, .pointer = pixels};
+    if (indices_look_up(ctx, GL_COLOR_INDEX, dimensions, size, &given)) {
+        define_image(ctx, dimensions, target, level, name, size, border, given.format, given.type, given.pointer);
+        indices_release(ctx, &given);
+    }
+}
+
+static void tex_sub_image(Context *ctx, unsigned dimensions, GLenum target, GLint level, Box box, GLenum format,
+                          GLenum type, const void *pixels)
+{
+    GivenPixels given = {.format = format, .type = type, .pointer = pixels};
+    if (indices_look_up(ctx, GL_COLOR_INDEX, dimensions, box.size, &given)) {
+        replace_box(ctx, dimensions, target, level, box, given.format, given.type, given.pointer);
+        indices_release(ctx, &given);
+    }
 }
 
 void gl_tex_image_1d(Context *ctx, GLenum target, GLint level, GLint internalformat, GLsizei width, GLint border,

@@ -134,7 +134,8 @@ static void points_shrink_and_become_sprites(void **state)
 {
     (void)state;
     glPointSize(16);
-    glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, FLOATS(0, 0.1F, 0));
+    glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, FLOATS(2, 2, 4));
+    glTranslatef(0, 0, -0.5F);
     draw_point();
     assert_int_equal(count_pixels(WHITE), 8 * 8);
     glPointParameterf(GL_POINT_SIZE_MAX, 4);

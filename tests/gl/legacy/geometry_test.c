@@ -190,6 +190,13 @@ static void lists_run_as_they_compile_and_nest_to_a_limit(void **state)
     glScalef(0.5F, 1, 1);
     glCallList(1);
     assert_int_equal(count_pixels(WHITE), get_integer(GL_MAX_LIST_NESTING) / 2);
+
+    glNewList(2, GL_COMPILE_AND_EXECUTE);
+    glBegin(GL_POINTS);
+    glLoadIdentity();
+    glEnd();
+    assert_raises(glEndList(), GL_INVALID_OPERATION);
+    assert_raises(glCallList(2), GL_INVALID_OPERATION);
 }
 
 static void evaluators_give_vertices(void **state)

@@ -124,6 +124,9 @@ static void pixels_are_scaled_and_mapped(void **state)
     glDrawPixels(2, 1, GL_COLOR_INDEX, GL_BITMAP, (const GLubyte[]){0x40});
     assert_pixel(0, 0, 0x00330000);
     assert_pixel(1, 0, 0x00ff0000);
+    enable_texture(GL_RGBA, 1, NULL);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_COLOR_INDEX, GL_UNSIGNED_BYTE, (const GLubyte[]){2});
+    assert_paints(0x00330000);
     float map[2];
     glGetPixelMapfv(GL_PIXEL_MAP_I_TO_G, map);
     assert_floats(map, 0.2F, 1);

@@ -43,7 +43,7 @@ static void clip_planes_stay_where_they_were_given(void **state)
     glGetClipPlane(GL_CLIP_PLANE3, plane);
     assert_true(plane[0] == 1 && plane[3] == -16);
 
-    use_program("#version 110\nvoid main() { gl_Position = ftransform(); }",
+    use_program("#version 110\nvoid main() { gl_Position = ftransform(); gl_ClipVertex = gl_Vertex; }",
                 "#version 110\nvoid main() { gl_FragColor = vec4(1, 0, 0, 1); }");
     paint();
     assert_int_equal(count_pixels(RED), (SIZE - 16) * SIZE);
@@ -76,7 +76,7 @@ static void each_term_of_lighting_counts(void **state)
     glLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL, GL_SEPARATE_SPECULAR_COLOR);
     assert_paints(0x005c0066);
     assert_raises(glLightf(GL_LIGHT0, GL_SPOT_CUTOFF, 100), GL_INVALID_VALUE);
-    assert_raises(glLightf(GL_LIGHT0, GL_POSITION, 1), GL_INVALID_ENUM);
+    assert_raises(glLightf(GL_LIGHT0, GL_SHININESS, 1), GL_INVALID_ENUM);
 }
 
 static uint32_t color_of_point(void)
