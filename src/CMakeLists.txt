@@ -1,6 +1,6 @@
 # The layers below the GL API, as one static library that the driver and the unit tests link.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS
-    base/*.c ir/*.c jit/*.c glsl/*.c image/*.c stages/*.c render/*.c)
+    base/*.c ir/*.c jit/*.c glsl/*.c image/*.c stages/*.c render/*.c explain/*.c)
 
 # The other architecture's back end is only compiled, with the tests, so that it cannot rot.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -6,4 +6,6 @@
 int command_render(const Options *options);
 int command_view(const Options *options);
 int command_run(const Options *options);
+int command_explain(const Options *options);
+int command_trace(const Options *options);
 int command_info(const Options *options);

@@ -13,7 +13,7 @@ static const Command commands[] = {
                   "  clipspace render plane --vert wave.vert --uniform height=0.2 -o wave.png\n"
                   "  clipspace render --frag toy.frag --frames 0:89 -o toy.mp4\n"
                   "  clipspace render model.glb --turntable -o spin.gif\n",
-     GROUPS_OF_A_SCENE | GROUP_OUTPUT, command_render},
+     GROUPS_OF_A_SCENE | GROUP_OUTPUT | GROUP_FINDINGS | GROUP_JSON, command_render},
     {"view", "[MODEL] [OPTIONS]", "Show a model or a shader in a window, and reload shaders when they are saved",
      ABOUT_MODELS "\nIn the window:\n"
                   "  drag, arrow keys   orbit          W       wireframe\n"
@@ -23,6 +23,20 @@ static const Command commands[] = {
      GROUPS_OF_A_SCENE, command_view},
     {"run", "[OPTIONS] -- PROGRAM [ARGUMENTS]", "Run an OpenGL program on Clipspace",
      "\nThe program may use EGL, GLX or OSMesa. Its exit status becomes ours.\n", GROUP_PROGRAM, command_run},
+    {"explain", "[OPTIONS] -- PROGRAM [ARGUMENTS], or [MODEL] [OPTIONS]", "Say why a picture is blank or wrong",
+     "\nIt looks at the first three frames that draw anything. A frame ends at a swap, a readback or exit.\n"
+     "With --draw, it also says why that draw shows nothing, even if the rest of the frame is fine.\n"
+     "\nExamples:\n"
+     "  clipspace explain --html report.html -- ./my_program\n"
+     "  clipspace explain --fail-on-findings --json findings.json -- python render_test.py\n"
+     "  clipspace explain cube --vert mine.vert\n",
+     GROUPS_OF_A_SCENE | GROUP_PROGRAM | GROUP_MOMENT | GROUP_FINDINGS | GROUP_JSON, command_explain},
+    {"trace", "--vertex N|--pixel X,Y [OPTIONS] -- PROGRAM [ARGUMENTS], or with [MODEL]",
+     "Follow one vertex or pixel through the pipeline, line by line",
+     "\nExamples:\n"
+     "  clipspace trace --vertex 0 cube --vert mine.vert\n"
+     "  clipspace trace --pixel 320,240 --frame 10 --stop -- ./my_program\n",
+     GROUPS_OF_A_SCENE | GROUP_PROGRAM | GROUP_MOMENT | GROUP_TRACE | GROUP_JSON, command_trace},
     {"info", "[OPTIONS]", "Say what the driver supports, and which CPU path it uses", "", GROUP_DRIVER, command_info},
 };
 
@@ -30,7 +44,7 @@ static void print_commands(FILE *out)
 {
     fputs("Usage: clipspace COMMAND [OPTIONS]\n\nOpenGL on the CPU.\n\nCommands:\n", out);
     for (size_t i = 0; i < COUNT(commands); i++)
-        fprintf(out, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
     fputs("\nTry 'clipspace render cube -o cube.png', or 'clipspace COMMAND --help'.\n", out);
 }
 

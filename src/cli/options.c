@@ -92,6 +92,12 @@ static bool parse_size(const Option *option, const char *text, void *field)
     return take_integer(option, &text, &size[0]) && take_one_of(&text, "xX") && parse_integer(option, text, &size[1]);
 }
 
+static bool parse_pixel(const Option *option, const char *text, void *field)
+{
+    int *pixel = field;
+    return take_integer(option, &text, &pixel[0]) && take_one_of(&text, ",") && parse_integer(option, text, &pixel[1]);
+}
+
 static bool parse_version(const Option *option, const char *text, void *field)
 {
     bool is_version = strlen(text) == 3 && strchr("34", text[0]) && text[1] == '.' && isdigit((unsigned char)text[2]);
@@ -109,6 +115,17 @@ static bool parse_range(const Option *option, const char *text, void *field)
     if (*text && !(take_one_of(&text, ":") && parse_integer(option, text, &range->last)))
         return false;
     return range->first <= range->last;
+}
+
+/* A:B, or one frame. */
+static bool parse_frame(const Option *option, const char *text, void *field)
+{
+    Range *range = field;
+    if (strchr(text, ':'))
+        return parse_range(option, text, field);
+    range->given = parse_integer(option, text, &range->first);
+    range->last = range->first;
+    return range->given;
 }
 
 /* As many numbers as the form names. */
@@ -233,6 +250,32 @@ static const Option output_options[] = {
     {"--output", "FILE", parse_text, AT(output), .help = "or -o: a .png, .gif or .mp4; frame%04d.png; - for standard output"},
     {"--frames", "A:B", parse_range, AT(frames), NULL, "draw frames A to B, both included; N alone draws the first N", 0, 1e9},
     {"--timings", NULL, parse_switch, AT(timings), .help = "print where the time went"},
+    {"--explain", NULL, parse_switch, AT(explain), .help = "also look for mistakes, as 'clipspace explain' does"},
+    {0},
+};
+
+static const Option trace_options[] = {
+    {"--vertex", "N", parse_integer, AT(vertex), NULL, "the vertex whose gl_VertexID is N", 0, INT32_MAX},
+    {"--instance", "N", parse_integer, AT(instance), "0", "that vertex's instance", 0, 1e9},
+    {"--pixel", "X,Y", parse_pixel, AT(pixel), NULL, "or a pixel, from 0,0 at the bottom left", 0, 16383},
+    {0},
+};
+
+static const Option moment_options[] = {
+    {"--frame", "N|A:B", parse_frame, AT(examined), NULL, "the frames to look at, from 0 (default: the first that draw)", 0, 1e9},
+    {"--draw", "N", parse_integer, AT(draw), NULL, "the draw to ask about, from 0 in each frame", 0, 1e9},
+    {"--stop", NULL, parse_switch, AT(stop), .help = "end the program once those frames are over"},
+    {0},
+};
+
+static const Option json_options[] = {
+    {"--json", "FILE", parse_text, AT(json), .help = "also write the result as JSON; - for standard output"},
+    {0},
+};
+
+static const Option finding_options[] = {
+    {"--html", "FILE", parse_text, AT(html), .help = "write a report with pictures, as one file"},
+    {"--fail-on-findings", NULL, parse_switch, AT(fail_on_findings), .help = "exit with status 3 if anything is found"},
     {0},
 };
 
@@ -252,10 +295,17 @@ static const struct {
     const char *title;
     const Option *options;
 } groups[] = {
-    {GROUP_OUTPUT, "Output", output_options},    {GROUP_SHADERS, "Shaders", shader_options},
-    {GROUP_CAMERA, "Camera", camera_options},    {GROUP_DRAWING, "Drawing", drawing_options},
-    {GROUP_TIME, "Time", time_options},          {GROUP_DRIVER, "Driver", driver_options},
-    {GROUP_PROGRAM, "Options", program_options},
+    {GROUP_TRACE, "What to trace", trace_options},
+    {GROUP_MOMENT, "When", moment_options},
+    {GROUP_OUTPUT, "Output", output_options},
+    {GROUP_FINDINGS, "Findings", finding_options},
+    {GROUP_JSON, "For scripts", json_options},
+    {GROUP_SHADERS, "Shaders", shader_options},
+    {GROUP_CAMERA, "Camera", camera_options},
+    {GROUP_DRAWING, "Drawing", drawing_options},
+    {GROUP_TIME, "Time", time_options},
+    {GROUP_DRIVER, "Driver", driver_options},
+    {GROUP_PROGRAM, "Programs", program_options},
 };
 
 static void print_option(const Option *option)
@@ -350,7 +400,7 @@ static void take_file(const Command *command, Options *options, const char *path
 
 Options options_parse(const Command *command, char **arguments)
 {
-    Options options = {0};
+    Options options = {.draw = NOT_GIVEN, .vertex = NOT_GIVEN, .pixel = {NOT_GIVEN, NOT_GIVEN}};
     for (size_t i = 0; i < COUNT(groups); i++)
         for (const Option *option = groups[i].options; option->name; option++)
             if (option->preset)
@@ -359,7 +409,7 @@ Options options_parse(const Command *command, char **arguments)
     bool options_ended = false;
     for (char **argument = arguments; *argument && !options.program; argument++) {
         if (options_ended || (*argument)[0] != '-' || !(*argument)[1]) {
-            if (command->groups & GROUP_PROGRAM)
+            if (command->groups & GROUP_PROGRAM && (options_ended || !(command->groups & GROUP_SHADERS)))
                 options.program = argument;
             else
                 take_file(command, &options, *argument);

@@ -11,6 +11,10 @@ typedef enum OptionGroup {
     GROUP_OUTPUT = 1 << 4,
     GROUP_DRIVER = 1 << 5,
     GROUP_PROGRAM = 1 << 6,
+    GROUP_MOMENT = 1 << 7,
+    GROUP_JSON = 1 << 8,
+    GROUP_FINDINGS = 1 << 9,
+    GROUP_TRACE = 1 << 10,
     /* All that describes a scene: a command that takes these also takes a model. */
     GROUPS_OF_A_SCENE = GROUP_SHADERS | GROUP_CAMERA | GROUP_DRAWING | GROUP_TIME | GROUP_DRIVER,
 } OptionGroup;
@@ -46,6 +50,8 @@ typedef struct Range {
     int first, last;
 } Range;
 
+enum { NOT_GIVEN = -1 };
+
 typedef struct Options {
     const char *model;
     char **program; /* a program and its arguments, null-terminated */
@@ -69,7 +75,12 @@ typedef struct Options {
 
     const char *output;
     Range frames;
-    bool timings;
+    bool timings, explain;
+
+    Range examined;
+    int draw, vertex, instance, pixel[2]; /* NOT_GIVEN if they were not */
+    const char *json, *html;
+    bool stop, fail_on_findings;
 
     Driver driver;
     const char *gl_version;

@@ -55,3 +55,9 @@ void picture_unpremultiply(Picture *picture)
             pixel[i] = pixel[i] >= alpha ? UINT8_MAX : (uint8_t)((pixel[i] * UINT8_MAX + alpha / 2) / alpha);
     }
 }
+
+bool picture_is_flat(const Picture *picture)
+{
+    return memcmp(picture->pixels, picture->pixels + 4, ((size_t)picture->width * (size_t)picture->height - 1) * 4) ==
+           0;
+}

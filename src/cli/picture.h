@@ -14,6 +14,7 @@ const char *picture_load(Picture *picture, const char *path);
 
 Picture picture_checkerboard(void);
 bool picture_is_opaque(const Picture *picture);
+bool picture_is_flat(const Picture *picture);
 
 /* Divides colour by alpha: edges are averaged with alpha multiplied in, and files keep it apart. */
 void picture_unpremultiply(Picture *picture);

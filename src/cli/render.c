@@ -1,6 +1,7 @@
 /* clipspace render: draws each frame without a window, and writes it out. */
 #include "canvas.h"
 #include "commands.h"
+#include "findings.h"
 #include "output.h"
 #include "scene.h"
 
@@ -36,16 +37,19 @@ static void show_progress(int done, int total, double seconds)
             done, total, seconds / done * (total - done), done == total ? "\n" : "");
 }
 
-static void render_frames(Scene *scene, Output *output, Stopwatch *stopwatch)
+/* Returns whether every frame was one flat colour. */
+static bool render_frames(Scene *scene, Output *output, Stopwatch *stopwatch)
 {
     Shot shot = scene_shot(scene);
     Canvas canvas = canvas_create(shot.width, shot.height, scene_samples(scene));
     Range frames = output->frames;
     double start = seconds_now();
+    bool all_flat = true;
     for (shot.frame = frames.first; shot.frame <= frames.last; shot.frame++) {
         shot.seconds = shot.frame / scene->options->fps;
         scene_draw(scene, &shot);
         canvas_read(&canvas);
+        all_flat = all_flat && picture_is_flat(&canvas.picture);
         end_phase(stopwatch, PHASE_DRAW);
         output_write(output, shot.frame, &canvas.picture);
         end_phase(stopwatch, PHASE_WRITE);
@@ -54,6 +58,17 @@ static void render_frames(Scene *scene, Output *output, Stopwatch *stopwatch)
     output_finish(output);
     end_phase(stopwatch, PHASE_WRITE);
     canvas_free(&canvas);
+    return all_flat;
+}
+
+/* Draws the first frame again, with the driver looking for the reason. */
+static void explain_flat_picture(const Options *options, int frame)
+{
+    Inquiry inquiry = inquiry_open(options, frame);
+    mute_warnings();
+    inquiry_draw_scene(&inquiry, frame, frame);
+    findings_volunteer(&inquiry);
+    inquiry_free(&inquiry);
 }
 
 int command_render(const Options *options)
@@ -62,6 +77,8 @@ int command_render(const Options *options)
     Output output = output_plan(options);
     Scene scene = scene_load(options);
     end_phase(&stopwatch, PHASE_LOAD);
+    bool explains = options->explain || options->json || options->html || options->fail_on_findings;
+    Inquiry inquiry = explains ? inquiry_open(options, output.frames.first) : (Inquiry){0};
     void *display = driver_open(options->driver);
     end_phase(&stopwatch, PHASE_DRIVER);
     char *problems = scene_load_shaders(&scene);
@@ -70,12 +87,20 @@ int command_render(const Options *options)
     int status = problems ? EXIT_FAILURE : EXIT_SUCCESS;
     if (problems)
         fputs(problems, stderr);
-    else
-        render_frames(&scene, &output, &stopwatch);
+    bool is_flat = !problems && render_frames(&scene, &output, &stopwatch);
     if (options->timings)
         print_timings(&stopwatch);
     free(problems);
     scene_free(&scene);
     driver_close(display);
+    if (explains) {
+        inquiry.shaders_failed = status != EXIT_SUCCESS;
+        inquiry_read(&inquiry);
+        int verdict = findings_report(&inquiry);
+        inquiry_free(&inquiry);
+        return status ? status : verdict;
+    }
+    if (is_flat && options->driver == DRIVER_CLIPSPACE)
+        explain_flat_picture(options, output.frames.first);
     return status;
 }

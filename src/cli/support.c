@@ -34,8 +34,17 @@ void fail_usage(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
+static bool warnings_are_muted;
+
+void mute_warnings(void)
+{
+    warnings_are_muted = true;
+}
+
 void warn(const char *format, ...)
 {
+    if (warnings_are_muted)
+        return;
     va_list arguments;
     va_start(arguments, format);
     say("warning: ", format, arguments);

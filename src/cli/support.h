@@ -18,6 +18,7 @@ enum { EXIT_USAGE = 2 };
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1);
 void warn(const char *format, ...) PRINTF_LIKE(1);
+void mute_warnings(void); /* from now on */
 
 /* These never return null. `allocate` zeroes; `resize` does not. */
 void *allocate(size_t count, size_t size);

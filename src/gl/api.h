@@ -56,6 +56,9 @@ Context *gl_current_context(void);
 /* Tells the calling thread's context that its drawables have other images. */
 void gl_drawables_changed(Context *ctx);
 
+/* Tells the calling thread's context that a swap is about to show this image, which ends a frame. */
+void gl_drawable_shown(Context *ctx, Image *image);
+
 /* Carries out everything that the context has recorded. */
 void gl_context_flush(Context *ctx);
 

@@ -85,6 +85,7 @@ static bool init_state(Context *ctx, Context *share)
     ctx->plan.harmless = DIRTY_UNIFORMS;
     ctx->renderer = renderer_create();
     debug_init(ctx);
+    observe_init(ctx);
     fixed_state_init(ctx);
     if (!ctx->renderer || !arrays_init(ctx) || !feedback_init(ctx) || !textures_init(ctx) || !framebuffers_init(ctx))
         return false;
@@ -108,6 +109,10 @@ void gl_context_destroy(Context *ctx)
 {
     if (ctx->shared && call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY)) {
         legacy_free(ctx);
+        if (ctx->explainer && ctx->renderer)
+            renderer_flush(ctx->renderer);
+        explainer_destroy(ctx->explainer);
+        ctx->explainer = NULL;
         draw_plan_free(ctx);
         framebuffers_free(ctx);
         textures_free(ctx);
@@ -231,6 +236,7 @@ void gl_flush(Context *ctx)
     if (ctx->framebuffers.front_drawn && drawable && drawable->show_front) {
         ctx->framebuffers.front_drawn = false;
         ctx->dirty |= DIRTY_TARGET; /* so that the next draw sets it again */
+        OBSERVE(ctx, frame_end, (ImageSlice){.image = drawable->color[DRAWABLE_FRONT]}, "a flush");
         drawable->show_front(drawable, ctx);
     }
 }

@@ -19,6 +19,7 @@
 #include "gl/legacy/hooks.h"
 #include "gl/limits.h"
 #include "gl/object.h"
+#include "gl/observe.h"
 #include "gl/program.h"
 #include "gl/query.h"
 #include "gl/state.h"
@@ -72,6 +73,7 @@ struct Context {
     GLenum reset_strategy, reset_status;
     ShareGroup *shared;
     Renderer *renderer;
+    Explainer *explainer;                    /* NULL unless frames are being examined */
     Drawable *draw_drawable, *read_drawable; /* or NULL. */
     SurfaceImages surface_images[2];         /* the two drawables', as `framebuffers` last heard */
     bool has_had_drawable;

@@ -61,6 +61,7 @@ void debug_report_log(Context *ctx, GLuint name, const char *log)
 {
     if (ctx->debug.prints_errors)
         (void)fprintf(stderr, "clipspace: %s(%u) failed:\n%s", call_infos[atomic_load(&ctx->call)].name, name, log);
+    OBSERVE(ctx, failure, name, log, false);
     char *text = strndup(log, MAX_DEBUG_MESSAGE_LENGTH - 1);
     MessageKind kind = {GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, name};
     if (text)
@@ -72,7 +73,7 @@ void context_error(Context *ctx, GLenum error, const char *format, ...)
 {
     if (!ctx->error)
         ctx->error = error;
-    if (!ctx->debug.output && !ctx->debug.prints_errors)
+    if (!ctx->debug.output && !ctx->debug.prints_errors && !ctx->explainer)
         return;
     char text[512];
     int length = snprintf(text, sizeof text, "%s in %s: ", enum_name(error), call_infos[atomic_load(&ctx->call)].name);
@@ -82,6 +83,8 @@ void context_error(Context *ctx, GLenum error, const char *format, ...)
     va_end(arguments);
     if (ctx->debug.prints_errors)
         (void)fprintf(stderr, "clipspace: %s\n", text);
+    if (ctx->explainer)
+        explain_error(ctx->explainer, text);
     debug_report(ctx, (MessageKind){GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, error}, text);
 }
 

@@ -17,15 +17,20 @@ ALWAYS_INLINE void submit(Context *ctx, const DrawCall *call)
     Feedback *feedback = plan->state.feedback;
     if (UNLIKELY(feedback) && !feedback_open(ctx, call, feedback))
         return;
-    if (UNLIKELY(!plan->renders || !call->count || !call->instances))
+    if (UNLIKELY(!plan->renders || !call->count || !call->instances)) {
+        OBSERVE(ctx, idle_draw, call);
         return;
+    }
     if (UNLIKELY(plan->client_arrays) && !client_arrays_copy(ctx, call))
         return;
     if (UNLIKELY(plan->captures)) {
         render_mode_draw(ctx, call);
         return;
     }
-    renderer_draw(ctx->renderer, &plan->state, plan->changes, call);
+    if (UNLIKELY(ctx->explainer))
+        observe_draw(ctx, call);
+    else
+        renderer_draw(ctx->renderer, &plan->state, plan->changes, call);
     plan->changes = 0;
     if (UNLIKELY(feedback)) {
         feedback_close(ctx, feedback);

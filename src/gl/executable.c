@@ -62,6 +62,9 @@ static void destroy_executable(Object *object)
         glsl_unit_release(executable->units[i]);
     free((void *)executable->units);
     link_settings_free(&executable->settings);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        glsl_unit_release(executable->additions.generated[stage]);
+    dossier_free(&executable->dossier);
 }
 
 static GlslProgram *run_linker(GlslApi api, const Executable *executable, const GlslVariant *variant)
@@ -158,6 +161,10 @@ Executable *executable_link(Context *ctx, GlslUnit *const *units, uint32_t unit_
     Executable *executable = object_create(sizeof *executable, 0, destroy_executable);
     if (!executable)
         return NULL;
+    executable->additions = *variant;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (variant->generated[stage])
+            glsl_unit_retain(variant->generated[stage]);
     executable->units = (GlslUnit **)calloc(unit_count + 1, sizeof *units);
     for (uint32_t i = 0; executable->units && i < unit_count; i++)
         executable->units[executable->unit_count++] = glsl_unit_retain(units[i]);
@@ -171,6 +178,13 @@ Executable *executable_link(Context *ctx, GlslUnit *const *units, uint32_t unit_
         return executable;
     object_release(executable);
     return NULL;
+}
+
+GlslProgram *executable_link_with_journal(const Context *ctx, const Executable *executable)
+{
+    GlslVariant variant = executable->additions;
+    variant.keeps_journal = true;
+    return run_linker(glsl_api(ctx), executable, &variant);
 }
 
 ElementName element_name(const char *text)

@@ -182,6 +182,8 @@ Executable *require_linked(Context *ctx, GLuint name)
     const ProgramObject *program = require_program(ctx, name);
     if (!program)
         return NULL;
+    if (!program->executable)
+        OBSERVE(ctx, failure, name, program->log, true);
     REQUIRE_OR(NULL, ctx, program->executable, GL_INVALID_OPERATION, "program %u has not been linked successfully",
                name);
     return program->executable;

@@ -4,6 +4,7 @@
  * its name: it goes when the table's reference is the only one left. */
 #pragma once
 
+#include "explain/explain.h"
 #include "gl/limits.h"
 #include "gl/object.h"
 #include "glsl/glsl.h"
@@ -63,6 +64,8 @@ typedef struct Executable {
     GlslUnit **units;
     uint32_t unit_count;
     LinkSettings settings;
+    GlslVariant additions; /* its units are retained */
+    Dossier dossier;
 } Executable;
 
 typedef struct ProgramObject {
@@ -102,6 +105,8 @@ void link_settings_free(LinkSettings *settings);
 /* NULL if the link fails. `*log` is then NULL if memory ran out; the caller frees it. */
 Executable *executable_link(Context *ctx, GlslUnit *const *units, uint32_t unit_count, const LinkSettings *settings,
                             const GlslVariant *variant, char **log);
+
+GlslProgram *executable_link_with_journal(const Context *ctx, const Executable *executable);
 
 /* "name[3]" is element 3 of the first `length` characters. A name with no subscript is element 0 of itself. */
 typedef struct ElementName {

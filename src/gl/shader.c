@@ -144,6 +144,8 @@ void gl_compile_shader(Context *ctx, GLuint shader)
     object->unit = glsl_compile(object->stage, glsl_api(ctx), source, strlen(source));
     float_mode_leave(callers);
     REQUIRE_MEMORY(ctx, object->unit);
+    if (ctx->explainer)
+        glsl_unit_keep_source(object->unit, source);
     if (!glsl_unit_compiled(object->unit))
         debug_report_log(ctx, shader, glsl_unit_log(object->unit));
 }

@@ -9,6 +9,7 @@ ALWAYS_INLINE const UniformSlot *require_slot(Context *ctx, GLint location, GLsi
     REQUIRE_OR(NULL, ctx, count >= 0, GL_INVALID_VALUE, "the count is negative");
     if (UNLIKELY((GLuint)location >= executable->slot_count)) {
         REQUIRE_OR(NULL, ctx, location == -1, GL_INVALID_OPERATION, "the program in use has no location %d", location);
+        OBSERVE(ctx, uniform_write, location);
         return NULL;
     }
     const UniformSlot *slot = &executable->slots[location];
@@ -79,6 +80,7 @@ void uniform_set_matrix(Context *ctx, GLint location, GLsizei count, unsigned co
         refuse_type(ctx, location);
         return;
     }
+    OBSERVE(ctx, uniform_write, location);
     float *to = (float *)(ctx->programs.executable->store + slot->offset);
     size_t size = columns * rows, words = MIN((uint32_t)count, slot->elements) * size;
     ctx->dirty |= DIRTY_UNIFORMS;

@@ -9,6 +9,7 @@ GLint gl_get_uniform_location(Context *ctx, GLuint program, const GLchar *name)
         return -1;
     ElementName wanted = element_name(name);
     const GlslUniform *uniform = executable_find_uniform(executable, wanted);
+    OBSERVE(ctx, lookup, program, name, uniform);
     return uniform && uniform->location >= 0 ? uniform->location + (GLint)wanted.element : -1;
 }
 

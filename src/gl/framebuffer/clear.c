@@ -86,6 +86,7 @@ static void clear_buffers(Context *ctx, GLbitfield buffers, GLint draw_buffer, c
     if (rect_is_empty(clear.area))
         return;
     renderer_clear(ctx->renderer, &target, &clear);
+    OBSERVE(ctx, clear, &target, &clear, buffers);
     if (framebuffer_is_layered(ctx->framebuffers.draw))
         clear_further_layers(ctx, target, &clear);
 }

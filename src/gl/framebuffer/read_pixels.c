@@ -74,6 +74,7 @@ static void read_pixels(Context *ctx, GLint x, GLint y, Extent size, GLenum form
     Rect area = area_within(&source, x, y, size);
     if (rect_is_empty(area))
         return;
+    OBSERVE(ctx, frame_end, source.planes[PLANE_MAIN], NULL);
     client_image_skip(&client, area.x0 - x, area.y0 - y, 0);
     Box box = {area.x0, area.y0, 0, {area.x1 - area.x0, area.y1 - area.y0, 1}};
     REQUIRE_MEMORY(ctx, pixels_read(ctx, &source, box, &client, color ? color_flags(ctx, &client, source.format) : 0));

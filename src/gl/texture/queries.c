@@ -16,6 +16,7 @@ void gl_get_tex_image(Context *ctx, GLenum target, GLint level, GLenum format, G
             "the level has no stencil");
     if (!client_image_locate(ctx, PACK, site.info->dimensions, image->size, pixels, &client))
         return;
+    OBSERVE(ctx, frame_end, image->planes[PLANE_MAIN], NULL);
     client.transferred_aspects = 0;
     if (site.texture->target == TEXTURE_1D_ARRAY)
         client.layer_stride = client.row_stride;

@@ -142,6 +142,13 @@ static const InternalFormat *format_for_es_pair(Context *ctx, GLenum name, GLenu
 
 static void write_box(Context *ctx, const ImageSite *site, ClientImage *client, Box box)
 {
+    OBSERVE(ctx, upload,
+            (Upload){.texture = object_name(site->texture),
+                     .pixel_bytes = client->format.bytes,
+                     .first = extent_is_empty(box.size) ? NULL : client->first,
+                     .row_bytes = (size_t)box.size.width * client->format.bytes,
+                     .row_stride = client->row_stride,
+                     .rows = box.size.height});
     if (site->texture->target == TEXTURE_1D_ARRAY)
         client->layer_stride = client->row_stride;
     if (!extent_is_empty(box.size))

@@ -1,0 +1,254 @@
+#include "inquiry.h"
+
+#include "canvas.h"
+#include "commands.h"
+#include "draft.h"
+#include "scene.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { POLL_MICROSECONDS = 10000, POLLS_BEFORE_KILLING = 200, EXIT_BY_SIGNAL = 128 };
+
+/* Takes the value, which is null to remove the variable. */
+static void set_variable(const char *name, char *value)
+{
+    if (value)
+        setenv(name, value, true);
+    else
+        unsetenv(name);
+    free(value);
+}
+
+Inquiry inquiry_open(const Options *options, int first_frame)
+{
+    if (options->driver != DRIVER_CLIPSPACE)
+        fail_usage("only Clipspace can explain or trace, so leave out --driver");
+    if (options->json && options->output && strcmp(options->json, "-") == 0 && strcmp(options->output, "-") == 0)
+        fail_usage("the picture and the JSON cannot both go to standard output");
+    const char *const outputs[] = {options->json, options->html};
+    for (size_t i = 0; i < COUNT(outputs); i++)
+        if (outputs[i] && strcmp(outputs[i], "-") != 0)
+            draft_check(outputs[i]);
+    /* A file in memory leaves nothing behind, however we end. */
+    int file = memfd_create("clipspace-records", MFD_CLOEXEC);
+    Inquiry inquiry = {options, file < 0 ? NULL : fdopen(file, "r"), first_frame, .records = cJSON_CreateArray()};
+    if (!inquiry.stream)
+        fail("cannot make a file for the driver's records: %s", strerror(errno));
+    Range frames = options->examined;
+    set_variable("CLIPSPACE_EXPLAIN", format_text("/proc/%d/fd/%d", getpid(), file));
+    set_variable("CLIPSPACE_EXPLAIN_FRAMES",
+                 frames.given ? format_text("%d:%d", frames.first - first_frame, frames.last - first_frame) : NULL);
+    set_variable("CLIPSPACE_EXPLAIN_DRAW", options->draw != NOT_GIVEN ? format_text("%d", options->draw) : NULL);
+    set_variable("CLIPSPACE_EXPLAIN_PICTURES", options->html ? format_text("1") : NULL);
+    set_variable("CLIPSPACE_TRACE",
+                 options->vertex != NOT_GIVEN     ? format_text("vertex=%d,%d", options->vertex, options->instance)
+                 : options->pixel[0] != NOT_GIVEN ? format_text("pixel=%d,%d", options->pixel[0], options->pixel[1])
+                                                  : NULL);
+    return inquiry;
+}
+
+void inquiry_free(Inquiry *inquiry)
+{
+    cJSON_Delete(inquiry->records);
+    fclose(inquiry->stream);
+}
+
+void inquiry_read(Inquiry *inquiry)
+{
+    char *line = NULL;
+    size_t room = 0;
+    clearerr(inquiry->stream);
+    for (ssize_t length; !inquiry->has_ended && (length = getline(&line, &room, inquiry->stream)) > 0;) {
+        if (line[length - 1] != '\n') { /* it is still being written */
+            fseek(inquiry->stream, -length, SEEK_CUR);
+            break;
+        }
+        cJSON *record = cJSON_Parse(line), *frame = FIELD(record, "frame");
+        if (frame)
+            cJSON_SetNumberValue(frame, frame->valuedouble + inquiry->first_frame);
+        inquiry->has_ended = is_type(record, "end");
+        cJSON_AddItemToArray(inquiry->records, record);
+    }
+    free(line);
+}
+
+void inquiry_draw_scene(Inquiry *inquiry, int first_frame, int last_frame)
+{
+    Scene scene = scene_load(inquiry->options);
+    void *display = driver_open(DRIVER_CLIPSPACE);
+    char *problems = scene_load_shaders(&scene);
+    inquiry->shaders_failed = problems;
+    if (problems) {
+        fputs(problems, stderr);
+    } else {
+        Shot shot = scene_shot(&scene);
+        Canvas canvas = canvas_create(shot.width, shot.height, scene_samples(&scene));
+        for (shot.frame = first_frame; shot.frame <= last_frame; shot.frame++) {
+            shot.seconds = shot.frame / inquiry->options->fps;
+            scene_draw(&scene, &shot);
+            canvas_read(&canvas);
+        }
+        canvas_free(&canvas);
+    }
+    free(problems);
+    scene_free(&scene);
+    driver_close(display);
+    inquiry_read(inquiry);
+}
+
+static volatile sig_atomic_t child_to_signal;
+
+/* A program that is interrupted is still explained, as far as it got. */
+static void pass_on(int number)
+{
+    if (child_to_signal)
+        kill(child_to_signal, number);
+}
+
+static pid_t start_program(const Options *options)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child < 0)
+        fail("cannot start a process: %s", strerror(errno));
+    if (child == 0) {
+        if (options->json && strcmp(options->json, "-") == 0)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+        _exit(command_run(options));
+    }
+    child_to_signal = child;
+    signal(SIGINT, pass_on);
+    signal(SIGTERM, pass_on);
+    return child;
+}
+
+static bool has_exited(pid_t child, int *status)
+{
+    if (waitpid(child, status, WNOHANG) == 0) {
+        usleep(POLL_MICROSECONDS);
+        return false;
+    }
+    child_to_signal = 0;
+    return true;
+}
+
+static int follow_program(Inquiry *inquiry, int (*conclude)(Inquiry *))
+{
+    pid_t child = start_program(inquiry->options);
+    int status = 0;
+    bool exited = false;
+    while (!exited && !inquiry->has_ended) {
+        exited = has_exited(child, &status);
+        inquiry_read(inquiry);
+    }
+    if (exited && WIFSIGNALED(status))
+        warn("the program was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    int verdict = conclude(inquiry);
+    fflush(stdout);
+    bool stops = !exited && inquiry->options->stop;
+    for (int polls = 0; !exited; polls += polls <= POLLS_BEFORE_KILLING) {
+        if (stops && (polls == 0 || polls == POLLS_BEFORE_KILLING))
+            kill(child, polls ? SIGKILL : SIGTERM);
+        exited = has_exited(child, &status);
+    }
+    int own = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
+    return stops || !own || (verdict && cJSON_GetArraySize(inquiry->records)) ? verdict : own;
+}
+
+static void check_subject(const Options *options)
+{
+    bool has_scene = options->model;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        has_scene |= options->shaders[stage] != NULL;
+    if (has_scene == (options->program != NULL))
+        fail_usage("give either a program after --, or a model or shader");
+    const char *name = options->model ? basename(options->model) : "";
+    if (strchr(options->model ? options->model : "", '/') && !strchr(name, '.') && access(options->model, X_OK) == 0)
+        fail_usage("to run a program, put -- before it: -- %s", options->model);
+}
+
+int inquire(const Options *options, int (*conclude)(Inquiry *inquiry))
+{
+    check_subject(options);
+    Inquiry inquiry = inquiry_open(options, options->program ? 0 : options->examined.first);
+    if (!options->program)
+        inquiry_draw_scene(&inquiry, options->examined.first, options->examined.last);
+    int status = options->program ? follow_program(&inquiry, conclude) : conclude(&inquiry);
+    inquiry_free(&inquiry);
+    return status;
+}
+
+const char *text_of(const cJSON *record, const char *key)
+{
+    const char *text = cJSON_GetStringValue(FIELD(record, key));
+    return text ? text : "";
+}
+
+long long number_of(const cJSON *record, const char *key)
+{
+    const cJSON *number = FIELD(record, key);
+    return cJSON_IsNumber(number) ? (long long)number->valuedouble : NOT_GIVEN;
+}
+
+bool is_type(const cJSON *record, const char *type)
+{
+    return strcmp(text_of(record, "type"), type) == 0;
+}
+
+cJSON *inquiry_collect(const Inquiry *inquiry, const char *type, bool whole)
+{
+    static const char *const for_pictures[] = {"picture", "clip", "lens"};
+    cJSON *copies = cJSON_CreateArray();
+    FOR_EACH (record, inquiry->records) {
+        if (!is_type(record, type))
+            continue;
+        cJSON *copy = cJSON_Duplicate(record, true);
+        cJSON_DeleteItemFromObject(copy, "type");
+        for (size_t i = 0; !whole && i < COUNT(for_pictures); i++)
+            cJSON_DeleteItemFromObject(copy, for_pictures[i]);
+        cJSON_AddItemToArray(copies, copy);
+    }
+    return copies;
+}
+
+void print_safely(FILE *out, const char *text, int indent)
+{
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
+        bool is_high_control = next[0] == 0xc2 && next[1] >= 0x80 && next[1] < 0xa0;
+        next += is_high_control;
+        if (*next == '\n')
+            fprintf(out, "\n%*s", indent, "");
+        else
+            fputc(*next == '\t' ? ' ' : *next < ' ' || *next == 0x7f || is_high_control ? '?' : *next, out);
+    }
+}
+
+char *place_text(const Inquiry *inquiry, const cJSON *record)
+{
+    static const char *const stages[STAGE_COUNT] = {"vertex", "geometry", "fragment"};
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        if (inquiry->options->shaders[stage] && strcmp(text_of(record, "stage"), stages[stage]) == 0)
+            return format_text("%s:%lld", inquiry->options->shaders[stage], number_of(record, "line"));
+    return format_text("%s shader, line %lld", text_of(record, "stage"), number_of(record, "line"));
+}
+
+void write_whole_file(const char *path, const char *text)
+{
+    if (strcmp(path, "-") == 0)
+        puts(text);
+    else
+        draft_write_file(path, text, strlen(text));
+}
+
+void write_json(const char *path, const cJSON *json)
+{
+    char *text = cJSON_Print(json);
+    if (!text)
+        fail("out of memory");
+    write_whole_file(path, text);
+    free(text);
+}
