@@ -17,7 +17,7 @@ TYPE_ENUMS = {
     "GLuint64": "GL_UNSIGNED_INT64_ARB", "GLfloat": "GL_FLOAT", "GLdouble": "GL_DOUBLE",
 }
 LOOKUP_SLOTS = 8192
-GATE_VERTICES = 8
+GATE_BITS = {"between": 8, "exact": 16}  # GATE_VERTICES and CALL_IS_EXACT
 DEFINITION = re.compile(r"^(?!static)\w[\w *]*?\b(\w+)\(\s*Context \*ctx[^;{]*\{", re.MULTILINE)
 
 
@@ -74,7 +74,7 @@ def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optiona
 
 
 def gate_of(call: Call, notes: Annotations) -> int:
-    return call.apis | (0 if apply_rule("between", call, notes) is None else GATE_VERTICES)
+    return call.apis | sum(bit for kind, bit in GATE_BITS.items() if apply_rule(kind, call, notes) is not None)
 
 
 def is_listed(call: Call, notes: Annotations) -> bool:

@@ -43,7 +43,7 @@ bool call_admit(Context *ctx, Call call)
 {
     if (ctx == &no_context)
         return false;
-    if (call_needs_lock(ctx, call))
+    if (call_needs_lock(ctx, false))
         lock(ctx, call);
     if (is_available(ctx, call) && call_passes_gate(ctx, call))
         return true;

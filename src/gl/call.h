@@ -16,7 +16,7 @@ extern _Thread_local Context *thread_context __attribute__((tls_model("initial-e
 
 typedef struct CallInfo {
     const char *name;
-    uint8_t apis;   /* 0 for a call that we lack; also GATE_VERTICES */
+    uint8_t apis;   /* 0 for a call that we lack; also GATE_VERTICES and CALL_IS_EXACT */
     bool is_listed; /* display lists have a recorder for it */
 } CallInfo;
 
@@ -25,24 +25,19 @@ extern const CallInfo call_infos[CALL_COUNT];
 bool call_admit(Context *ctx, Call call);
 void call_unlock(Context *ctx);
 
-/* glBind* and glUniform* are frequent and do no arithmetic, so they need not read the mode. Calls are in name order. */
-ALWAYS_INLINE bool call_may_compute(Call call)
-{
-    return (call < CALL_BindAttribLocation || call > CALL_BindVertexArray) &&
-           (call < CALL_Uniform1d || call > CALL_UniformMatrix4x3fv);
-}
+/* Added to the APIs of a frequent call that does no arithmetic, and so need not read the floating-point mode. */
+enum { CALL_IS_EXACT = 16 };
 
-ALWAYS_INLINE bool call_needs_lock(Context *ctx, Call call)
+ALWAYS_INLINE bool call_needs_lock(Context *ctx, bool is_exact)
 {
-    return atomic_load_explicit(&ctx->shares, memory_order_relaxed) ||
-           (call_may_compute(call) && !float_mode_is_ordinary());
+    return atomic_load_explicit(&ctx->shares, memory_order_relaxed) || (!is_exact && !float_mode_is_ordinary());
 }
 
 ALWAYS_INLINE bool call_begin(Context *ctx, Call call, unsigned apis)
 {
     atomic_store_explicit(&ctx->call, call, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst); /* share_group_join() supplies the other half of this fence */
-    return LIKELY(ctx->gate & apis && !call_needs_lock(ctx, call)) || call_admit(ctx, call);
+    return LIKELY(ctx->gate & apis && !call_needs_lock(ctx, apis & CALL_IS_EXACT)) || call_admit(ctx, call);
 }
 
 /* For a call that the context's API has. */

@@ -51,31 +51,62 @@ typedef struct SavedState {
     uint8_t bytes[];
 } SavedState;
 
-static uint8_t *exchange(Context *ctx, bool saves, uint8_t *saved, void *place, size_t size, unsigned dirty)
+/* The blocks above and those of the rows, in order of offset. Neighbours of the same groups are one. */
+static StateBlock all_blocks[256];
+static size_t block_count;
+
+static int compare_offsets(const void *a, const void *b)
 {
-    if (saves)
-        memcpy(saved, place, size);
-    else
-        state_update(ctx, place, saved, size, dirty);
-    return saved + size;
+    return (int)((const StateBlock *)a)->offset - (int)((const StateBlock *)b)->offset;
+}
+
+static void gather_blocks(void)
+{
+    size_t count = COUNT(blocks);
+    memcpy(all_blocks, blocks, sizeof blocks);
+    for (const StateTable *const *table = state_tables; *table; table++) {
+        for (const StateRow *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
+            assert(count < COUNT(all_blocks) && !(row->groups && row->locate));
+            size_t size = row->indices ? row->indices * row->stride : row->count * state_type_size(row->type);
+            if (row->groups && row->apis & API_COMPAT)
+                all_blocks[count++] = (StateBlock){row->groups, row->offset, size, row->dirty};
+        }
+    }
+    qsort(all_blocks, count, sizeof *all_blocks, compare_offsets);
+    StateBlock *last = all_blocks;
+    for (const StateBlock *next = all_blocks + 1; next < all_blocks + count; next++) {
+        if (next->groups == last->groups && next->offset == last->offset + last->size)
+            *last = (StateBlock){last->groups, last->offset, last->size + next->size, last->dirty | next->dirty};
+        else
+            *++last = *next;
+    }
+    block_count = last + 1 - all_blocks;
 }
 
 static void exchange_plain_state(Context *ctx, bool saves, SavedState *state)
 {
-    uint8_t *next = state->bytes;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, gather_blocks);
     material_track(ctx);
-    for (const StateTable *const *table = state_tables; *table; table++) {
-        for (const StateRow *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
-            if (!(row->groups & state->mask) || !(row->apis & API_COMPAT))
-                continue;
-            StateValues scratch;
-            size_t size = row->indices ? row->indices * row->stride : row->count * state_type_size(row->type);
-            next = exchange(ctx, saves, next, state_locate(ctx, row, 0, &scratch), size, row->dirty);
-        }
+    uint8_t *saved = state->bytes;
+    for (const StateBlock *block = all_blocks; block < all_blocks + block_count; block++) {
+        if (!(block->groups & state->mask))
+            continue;
+        if (saves)
+            memcpy(saved, (char *)ctx + block->offset, block->size);
+        else
+            state_update(ctx, (char *)ctx + block->offset, saved, block->size, block->dirty);
+        saved += block->size;
     }
-    for (const StateBlock *block = blocks; block < blocks + COUNT(blocks); block++)
-        if (block->groups & state->mask)
-            next = exchange(ctx, saves, next, (char *)ctx + block->offset, block->size, block->dirty);
+}
+
+static bool has_none(Texture *const textures[TEXTURE_TARGET_COUNT])
+{
+    uintptr_t any = 0;
+#pragma GCC unroll 16
+    for (unsigned target = 0; target < TEXTURE_TARGET_COUNT; target++)
+        any |= (uintptr_t)textures[target];
+    return !any;
 }
 
 /* Lists the bound and default textures, or with NULL only counts them. */
@@ -84,6 +115,8 @@ static size_t list_textures(Context *ctx, SavedTexture *saved)
     size_t count = 0;
     for (unsigned unit = 0; unit <= MAX_TEXTURE_UNITS; unit++) {
         Texture **textures = unit < MAX_TEXTURE_UNITS ? ctx->textures.units[unit].bound : ctx->textures.defaults;
+        if (has_none(textures))
+            continue;
         for (unsigned target = 0; target < TEXTURE_TARGET_COUNT; target++) {
             if (textures[target] && saved)
                 saved[count] = (SavedTexture){object_retain(textures[target]), textures[target]->parameters, unit};
@@ -107,6 +140,8 @@ static void restore_textures(Context *ctx, const SavedState *state)
 {
     for (unsigned unit = 0; unit < MAX_TEXTURE_UNITS; unit++) {
         ctx->textures.units[unit].lod_bias = state->lod_biases[unit];
+        if (has_none(ctx->textures.units[unit].bound))
+            continue;
         for (unsigned target = 0; target < TEXTURE_TARGET_COUNT; target++)
             OBJECT_BIND(ctx->textures.units[unit].bound[target], NULL);
     }
@@ -116,8 +151,11 @@ static void restore_textures(Context *ctx, const SavedState *state)
             continue;
         if (saved->unit < MAX_TEXTURE_UNITS)
             OBJECT_BIND(ctx->textures.units[saved->unit].bound[texture->target], texture);
-        texture->parameters = saved->parameters;
-        texture_changed(ctx, texture);
+        if (memcmp((const char *)&texture->parameters, (const char *)&saved->parameters, sizeof saved->parameters) !=
+            0) {
+            texture->parameters = saved->parameters;
+            texture_changed(ctx, texture);
+        }
     }
     ctx->dirty |= DIRTY_TEXTURES;
 }

@@ -100,11 +100,22 @@ bool batch_admit(Context *ctx, Call call)
     return true;
 }
 
+/* glBegin and glEnd seldom compute, so they set the floating-point mode only when they do. */
+static bool check_mode(Context *ctx, GLenum mode)
+{
+    if (float_mode_is_ordinary())
+        return require_mode(ctx, mode);
+    FloatMode callers = float_mode_enter();
+    bool is_allowed = require_mode(ctx, mode);
+    float_mode_leave(callers);
+    return is_allowed;
+}
+
 void immediate_begin(Context *ctx, GLenum mode)
 {
     REQUIRE(ctx, !ctx->legacy.inside, GL_INVALID_OPERATION, "the last glBegin has not had its glEnd");
     bool is_checked = ctx->gate == GATE_VERTICES && is_primitive_mode(mode) && ctx->plan.modes >> mode & 1;
-    if (!is_checked && !require_mode(ctx, mode))
+    if (!is_checked && !check_mode(ctx, mode))
         return;
     ctx->legacy.inside = true;
     ctx->gate = GATE_VERTICES;
@@ -116,8 +127,11 @@ void immediate_end(Context *ctx)
     REQUIRE(ctx, ctx->legacy.inside, GL_INVALID_OPERATION, "there has been no glBegin");
     ctx->legacy.inside = false;
     batch_end(&ctx->legacy.batch);
-    if (ctx->legacy.batch.count >= FULL_BATCH)
+    if (ctx->legacy.batch.count >= FULL_BATCH) {
+        FloatMode callers = float_mode_enter();
         immediate_flush(ctx);
+        float_mode_leave(callers);
+    }
 }
 
 /* Between blocks, a new material draws the batch: a column for it would need another shader. */

@@ -157,11 +157,11 @@ void gl_color_material(Context *ctx, GLenum face, GLenum mode)
 }
 
 /* When tracking stops, the material keeps the last colour. */
-static void *locate_color_material(Context *ctx, GLenum name, GLuint index, StateValues *scratch)
+static void set_color_material(Context *ctx, GLenum name, bool on)
 {
-    (void)name, (void)index, (void)scratch;
+    (void)name;
     material_track(ctx);
-    return &ctx->legacy.lighting.color_material;
+    STATE_SET(ctx, ctx->legacy.lighting.color_material, on, DIRTY_VARIANT);
 }
 
 #define LIGHT_SWITCH(i) LEGACY_SWITCH(lighting.light_enabled[i], 0, DIRTY_VARIANT)
@@ -176,8 +176,7 @@ static const StateRow rows[] = {
     {GL_LIGHT5, LIGHT_SWITCH(5)},
     {GL_LIGHT6, LIGHT_SWITCH(6)},
     {GL_LIGHT7, LIGHT_SWITCH(7)},
-    {GL_COLOR_MATERIAL, LEGACY_LOCATED(STATE_SWITCH, 1, locate_color_material), .groups = GL_ENABLE_BIT,
-     .dirty = DIRTY_VARIANT},
+    {GL_COLOR_MATERIAL, LEGACY_SWITCH(lighting.color_material, 0, DIRTY_VARIANT), .set = set_color_material},
     {GL_COLOR_MATERIAL_FACE, LEGACY(STATE_ENUM, 1, lighting.color_material_face)},
     {GL_COLOR_MATERIAL_PARAMETER, LEGACY(STATE_ENUM, 1, lighting.color_material_mode)},
     {GL_LIGHT_MODEL_AMBIENT, LEGACY(STATE_UNIT, 4, lighting.ambient)},

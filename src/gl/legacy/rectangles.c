@@ -52,11 +52,15 @@ static double image_coordinate(const Placement *placement, int axis, double wind
 static void add_quad(Context *ctx, Rect area, float depth, const Placement *textured)
 {
     const Target *target = &ctx->plan.state.target;
-    for (int i = 0; i < 4 && !rect_is_empty(area); i++) {
-        double x = i == 1 || i == 2 ? area.x1 : area.x0, y = i >= 2 ? area.y1 : area.y0;
+    if (rect_is_empty(area))
+        return;
+    Vec4 x = {area.x0, area.x1, area.x1, area.x0}, y = {area.y0, area.y0, area.y1, area.y1};
+    Vec4 device_x = 2 * x / (float)target->width - 1, device_y = 2 * y / (float)target->height - 1;
+    for (int i = 0; i < 4; i++) {
         if (textured)
-            give(ctx, ATTRIBUTE_NORMAL, (Vec4){image_coordinate(textured, 0, x), image_coordinate(textured, 1, y)});
-        give(ctx, ATTRIBUTE_VERTEX, (Vec4){2 * x / target->width - 1, 2 * y / target->height - 1, depth, 1});
+            give(ctx, ATTRIBUTE_NORMAL,
+                 (Vec4){image_coordinate(textured, 0, x[i]), image_coordinate(textured, 1, y[i])});
+        give(ctx, ATTRIBUTE_VERTEX, (Vec4){device_x[i], device_y[i], depth, 1});
     }
 }
 
@@ -191,19 +195,21 @@ bool rectangles_are_wanted(Context *ctx, GLenum token)
            !ctx->primitive.discard && condition_allows_rendering(ctx);
 }
 
-/* Each run of set bits is a quad. */
+/* Each run of set bits is a quad. The placement has no zoom, and a whole origin. */
 static void draw_bitmap(Context *ctx, const Bitmap *bitmap, const Placement *placement)
 {
-    Extent size = placement->image.size;
+    Rect area = whole_cover(ctx, placement);
+    if (rect_is_empty(area))
+        return;
+    int64_t left = (int64_t)placement->origin[0], bottom = (int64_t)placement->origin[1];
     Borrowed borrowed;
     bool began = begin_quads(ctx, FOR_RECTANGLES, &borrowed);
-    for (int32_t y = 0; began && y < size.height; y++) {
-        for (int32_t x = 0, end; x < size.width; x = end + 1) {
-            for (end = x; end < size.width && bitmap_get(bitmap, end, y);)
+    for (int32_t y = area.y0; began && y < area.y1; y++) {
+        for (int32_t x = area.x0, end; x < area.x1; x = end + 1) {
+            for (end = x; end < area.x1 && bitmap_get(bitmap, end - left, y - bottom);)
                 end++;
             if (end > x)
-                add_quad(ctx, placement_covers(ctx, placement, (Rect){x, y, end, y + 1}),
-                         ctx->legacy.raster.vertex.position[2], NULL);
+                add_quad(ctx, (Rect){x, y, end, y + 1}, ctx->legacy.raster.vertex.position[2], NULL);
         }
     }
     end_quads(ctx, &borrowed);
@@ -221,7 +227,7 @@ void gl_bitmap(Context *ctx, GLsizei width, GLsizei height, GLfloat xorig, GLflo
     Placement placement = {.image.size = {width, height, 1},
                            .origin = {floor((*position)[0] - xorig + slack), floor((*position)[1] - yorig + slack)},
                            .zoom = {1, 1}};
-    if (rectangles_are_wanted(ctx, GL_BITMAP_TOKEN) && bits.first && !rect_is_empty(whole_cover(ctx, &placement)))
+    if (rectangles_are_wanted(ctx, GL_BITMAP_TOKEN) && bits.first)
         draw_bitmap(ctx, &bits, &placement);
     if (ctx->legacy.raster.valid)
         *position += (Vec4){xmove, ymove};
