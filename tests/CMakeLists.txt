@@ -44,6 +44,14 @@ foreach(part texture framebuffer legacy pipeline)
     clipspace_test_folder(gl/${part} LIBRARIES gl_support m DEPENDS clipspace_driver)
 endforeach()
 
+clipspace_test_folder(hashes LIBRARIES gl_pipeline_support DEPENDS clipspace_driver)
+target_compile_definitions(hashes_frames_test PRIVATE HASHES="${CMAKE_CURRENT_SOURCE_DIR}/hashes/frames.txt")
+foreach(cpu avx2 interpreter)
+    if(cpu STREQUAL interpreter OR CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        add_test(NAME hashes_frames_test_${cpu} COMMAND hashes_frames_test)
+        set_tests_properties(hashes_frames_test_${cpu} PROPERTIES ENVIRONMENT CLIPSPACE_CPU=${cpu})
+    endif()
+endforeach()
 add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
 
 if(CMAKE_CROSSCOMPILING) # nor has it Mesa or X

@@ -1,5 +1,5 @@
-/* The random draws of a recipe. Each random number is taken in a statement of its own or in an order that does not
- * matter, and both sides of a comparison run the same code. */
+/* The random draws of a recipe. No two arguments of one call take random numbers, since compilers differ on which
+ * comes first, and the frames' hashes must not. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -41,8 +41,10 @@ static void choose_stencil(Cook *cook, GLenum face)
 {
     static const GLenum operations[] = {GL_KEEP, GL_ZERO,   GL_REPLACE,   GL_INCR,
                                         GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
-    glStencilFuncSeparate(face, GL_NEVER + below(cook, 8), below(cook, 4), below(cook, 256));
-    glStencilOpSeparate(face, operations[below(cook, 8)], operations[below(cook, 8)], operations[below(cook, 8)]);
+    int mask = below(cook, 256), reference = below(cook, 4);
+    glStencilFuncSeparate(face, GL_NEVER + below(cook, 8), reference, mask);
+    GLenum on_pass = operations[below(cook, 8)], on_depth_failure = operations[below(cook, 8)];
+    glStencilOpSeparate(face, operations[below(cook, 8)], on_depth_failure, on_pass);
     glStencilMaskSeparate(face, below(cook, 2) ? 255 : below(cook, 256));
 }
 
@@ -55,10 +57,16 @@ static void choose_fragment_state(Cook *cook)
         choose_stencil(cook, GL_FRONT);
         choose_stencil(cook, GL_BACK);
     }
-    if (toggle(cook, SCISSOR, 4, GL_SCISSOR_TEST))
-        glScissor(below(cook, WIDTH / 2) - 8, below(cook, HEIGHT / 2) - 8, below(cook, WIDTH), below(cook, HEIGHT));
+    if (toggle(cook, SCISSOR, 4, GL_SCISSOR_TEST)) {
+        int height = below(cook, HEIGHT), width = below(cook, WIDTH), y = below(cook, HEIGHT / 2) - 8;
+        glScissor(below(cook, WIDTH / 2) - 8, y, width, height);
+    }
     toggle(cook, BLEND, 3, GL_BLEND);
-    int mask = sometimes(cook, BLEND, 2) ? below(cook, 2) * below(cook, 16) : 15;
+    int mask = 15;
+    if (sometimes(cook, BLEND, 2)) {
+        mask = below(cook, 2);
+        mask *= below(cook, 16);
+    }
     glColorMask(mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3);
     toggle(cook, COVERAGE, 2, GL_SAMPLE_ALPHA_TO_COVERAGE);
     (sometimes(cook, COVERAGE, 2) ? glDisable : glEnable)(GL_MULTISAMPLE);
@@ -77,15 +85,18 @@ static void choose_raster_state(Cook *cook)
     toggle(cook, OFFSET, 5, GL_POLYGON_OFFSET_FILL);
     toggle(cook, OFFSET, 5, GL_POLYGON_OFFSET_LINE);
     toggle(cook, OFFSET, 5, GL_POLYGON_OFFSET_POINT);
-    glPolygonOffset(between(cook, -2, 2), between(cook, -100, 100));
+    float units = between(cook, -100, 100);
+    glPolygonOffset(between(cook, -2, 2), units);
     glPolygonMode(GL_FRONT_AND_BACK, sometimes(cook, POLYGON_MODES, 4) ? GL_POINT + below(cook, 2) : GL_FILL);
     glProvokingVertex(sometimes(cook, PROVOKING, 4) ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
     toggle(cook, WIDTHS, 4, GL_PROGRAM_POINT_SIZE);
     glPointSize(sometimes(cook, WIDTHS, 6) ? (float)(1 + below(cook, 9)) : 1);
     glLineWidth(sometimes(cook, WIDTHS, 6) ? (float)(1 + below(cook, 5)) : 1);
     if (sometimes(cook, VIEWPORT, 4)) {
-        glViewport(below(cook, 60) - 30, below(cook, 60) - 30, WIDTH - below(cook, 60), HEIGHT - below(cook, 60));
-        glDepthRange(between(cook, 0, 1), between(cook, 0, 1));
+        int height = HEIGHT - below(cook, 60), width = WIDTH - below(cook, 60), y = below(cook, 60) - 30;
+        glViewport(below(cook, 60) - 30, y, width, height);
+        float far = between(cook, 0, 1);
+        glDepthRange(between(cook, 0, 1), far);
     }
 }
 
