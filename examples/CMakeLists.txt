@@ -8,3 +8,8 @@ foreach(name mvp indexed_cube textured_quad)
     target_link_libraries(example_${name} PRIVATE clipspace_math PkgConfig::EXAMPLE_LIBRARIES)
     add_dependencies(clipspace_examples example_${name})
 endforeach()
+
+# This one needs no window. Its folder is also a project of its own, which links an installed Clipspace.
+add_executable(example_triangle headless/triangle.c)
+set_target_properties(example_triangle PROPERTIES OUTPUT_NAME triangle)
+target_link_libraries(example_triangle PRIVATE clipspace_driver)
