@@ -1,4 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    add_compile_definitions(EMULATED)
+endif()
 
 # Each LAYER/NAME_test.c is one program. The other C files of its folder are linked into it.
 function(clipspace_test_folder folder)

@@ -83,6 +83,9 @@ static void *run_many_jobs(void *failures)
 static void callers_may_overlap_and_fork(void **state)
 {
     (void)state;
+#ifdef EMULATED
+    skip(); /* qemu-user 7.2 aborts if the child of a process with threads starts one */
+#endif
     atomic_int failures = 0;
     pthread_t threads[3];
     for (size_t i = 0; i < COUNT(threads); i++)
