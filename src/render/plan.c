@@ -338,6 +338,7 @@ void plan_pipeline(Renderer *renderer, const DrawState *state, Keys *keys, Pixel
     geometry->area = pixels->area = drawable_area(&p);
     geometry->spreads_samples = p.multisample;
     geometry->has_unfilled_face = p.shape == SHAPE_POLYGON && (p.has_points || p.has_lines);
+    geometry->shows_primitive_ids = p.usage->reads[SLOT_PRIMITIVE_ID];
     geometry->has_only_plain_edges =
         !p.has_points && !shows_mode(&p, POLYGON_FILL) && !state->raster.offset[POLYGON_LINE];
     geometry->smooths_lines = p.has_lines && state->raster.smooth_lines && !p.multisample;

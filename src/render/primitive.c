@@ -97,7 +97,8 @@ void add_primitives(Assembler *a, const Stretch *stretch, const uint32_t *corner
     else if (shape == SHAPE_LINE)
         add_each(a, stretch, corners, base, first_id, SHAPE_LINE);
     else if (stretch->count < WORTH_BULK || !plan->layout.hot_stride || plan->has_unfilled_face ||
-             plan->layer_word != NO_WORD || a->renderer->feedback || primitive_id(stretch->topology, 1) != 1)
+             plan->layer_word != NO_WORD || a->renderer->feedback ||
+             (plan->shows_primitive_ids && primitive_id(stretch->topology, 1) != 1))
         add_each(a, stretch, corners, base, first_id, SHAPE_POLYGON);
     else
         add_in_bulk(a, stretch->count, corners, base, first_id + stretch->first);

@@ -33,6 +33,7 @@ typedef struct GeometryPlan {
     uint16_t max_vertices;
     uint8_t output_topology;
     bool spreads_samples, has_unfilled_face;
+    bool shows_primitive_ids;  /* to the fragment shader */
     bool has_only_plain_edges; /* every face that shows is drawn as lines, with no offset */
     float depth_unit;          /* the least step of the depth buffer, or 0 if it is float */
     /* Where slots are in a cold record, and then where added words are in a hot one. */
