@@ -23,6 +23,12 @@ static inline uint32_t primitive_count(Topology topology, uint32_t elements)
     return ((elements - info->first) / info->step + 1) * info->group + (topology == TOPOLOGY_LINE_LOOP);
 }
 
+/* Whether primitives share no vertices, so that two runs are simply a longer one. */
+static inline bool is_independent(Topology topology)
+{
+    return topologies[topology].first == topologies[topology].step;
+}
+
 static inline uint32_t primitive_id(Topology topology, uint32_t index)
 {
     return topology == TOPOLOGY_POLYGON ? 0 : index >> (topologies[topology].group - 1);

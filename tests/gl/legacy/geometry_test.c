@@ -39,9 +39,9 @@ static void draw_random_blocks(uint64_t seed, bool separately)
         glBegin(random_below(&random, 4) ? GL_TRIANGLES + random_below(&random, 6) : random_below(&random, 4));
         for (uint32_t left = random_below(&random, 9); left; left--) {
             if (random_below(&random, 3) == 0)
-                give_color(random_bits(&random));
-            float x = random_between(&random, 0, SIZE);
-            glVertex2f(x, random_between(&random, 0, SIZE));
+                give_color(random_below(&random, seed & 8 ? 2 : 1000) * 0x9e3779b1U | 0x80);
+            uint32_t place = random_below(&random, 16); /* so few that vertices repeat */
+            glVertex2f(19.3F * (float)(place & 3), 20.1F * (float)(place >> 2));
         }
         glEnd();
         if (separately)
