@@ -4,6 +4,7 @@ project(Clipspace VERSION 0.1.0 LANGUAGES C)
 option(CLIPSPACE_TOOL "Build the clipspace tool and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLIPSPACE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLIPSPACE_WERROR "Treat warnings as errors" OFF)
+set(CLIPSPACE_SANITIZE "" CACHE STRING "With Clang: address (ASan, UBSan and the fuzzers) or thread (TSan)")
 
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -19,6 +20,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Frames are the same bytes everywhere only if the C compiler fuses nothing.
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno $<$<BOOL:${CLIPSPACE_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE CLIPSPACE_VERSION="${PROJECT_VERSION}")
+
+if(CLIPSPACE_SANITIZE)
+    set(sanitizers_address -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+    set(sanitizers_thread -fsanitize=thread)
+    set(CMAKE_C_FLAGS_RELEASE "-O1 -gline-tables-only -gdwarf-4 -fno-omit-frame-pointer")
+    add_compile_options(${sanitizers_${CLIPSPACE_SANITIZE}})
+    add_compile_definitions(CLIPSPACE_SANITIZE CLIPSPACE_SANITIZE_${CLIPSPACE_SANITIZE})
+    add_link_options(${sanitizers_${CLIPSPACE_SANITIZE}})
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

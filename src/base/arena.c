@@ -45,16 +45,18 @@ void *arena_refill(Arena *arena, size_t size, size_t alignment)
 {
     if (size > PTRDIFF_MAX / 2)
         return exhausted(arena);
-    ArenaChunk *chunk = take_spare(arena, size + MOST_ALIGNMENT);
+    ArenaChunk *chunk = take_spare(arena, size + MOST_ALIGNMENT + ARENA_GAP);
     if (!chunk)
-        chunk = new_chunk(arena, size + MOST_ALIGNMENT);
+        chunk = new_chunk(arena, size + MOST_ALIGNMENT + ARENA_GAP);
     if (!chunk)
         return exhausted(arena);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     arena->used += chunk->size;
     char *memory = chunk->bytes + (-(uintptr_t)chunk->bytes & (alignment - 1));
-    arena->next = memory + size;
+    arena->next = memory + size + ARENA_GAP;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     arena->end = chunk->bytes + chunk->size;
     return memory;
 }
@@ -123,6 +125,7 @@ void arena_reset(Arena *arena)
         if (chunk->size > LARGEST_CHUNK) {
             free(chunk);
         } else {
+            ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
             chunk->next = arena->spare;
             arena->spare = chunk;
         }

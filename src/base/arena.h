@@ -11,6 +11,16 @@
 
 enum { ARENA_EXHAUSTED = 1 };
 
+/* Under AddressSanitizer, what has not been handed out is poisoned, and so is a gap after each piece. */
+#ifdef CLIPSPACE_SANITIZE_address
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct Arena {
@@ -26,10 +36,11 @@ void *arena_refill(Arena *arena, size_t size, size_t alignment);
 static inline void *arena_take(Arena *arena, size_t size, size_t alignment)
 {
     size_t padding = -(uintptr_t)arena->next & (alignment - 1), room = (size_t)(arena->end - arena->next);
-    if (UNLIKELY(size >= room || padding >= room - size))
+    if (UNLIKELY(size >= room || padding + ARENA_GAP >= room - size))
         return arena_refill(arena, size, alignment);
     char *memory = arena->next + padding;
-    arena->next = memory + size;
+    arena->next = memory + size + ARENA_GAP;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

@@ -10,7 +10,7 @@ add_library(clipspace_driver SHARED $<TARGET_OBJECTS:clipspace_winsys>)
 target_link_libraries(clipspace_driver PRIVATE clipspace_gl ${CMAKE_DL_LIBS})
 target_link_options(clipspace_driver PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,--as-needed)
-if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose run-time library Clang leaves to the program
+if(NOT CLIPSPACE_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize") # whose run-time library Clang leaves to the program
     target_link_options(clipspace_driver PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(clipspace_driver PROPERTIES
