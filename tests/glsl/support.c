@@ -1,11 +1,31 @@
 #include "glsl/support.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "jit/routine.h"
 
+/* The tests' sources are the fuzzer's seeds. */
+static void keep_as_seed(const char *const *texts, size_t count)
+{
+    static unsigned kept;
+    const char *folder = getenv("CLIPSPACE_TEST_CORPUS");
+    if (!folder)
+        return;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s-%u", folder, program_invocation_short_name, kept++);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, "%s%s", i ? "\f" : "", texts[i] ? texts[i] : "");
+    fclose(file);
+}
+
 GlslUnit *compile_text(Stage stage, const char *source)
 {
+    keep_as_seed(&source, 1);
     GlslUnit *unit = glsl_compile(stage, GLSL_API_COMPATIBILITY, source, strlen(source));
     assert_non_null(unit);
     return unit;
@@ -17,6 +37,7 @@ GlslProgram *try_link(Sources sources, const GlslLinkOptions *options)
     GlslUnit *units[COUNT(texts)];
     GlslLinkOptions all = options ? *options : (GlslLinkOptions){0};
     all.units = units;
+    keep_as_seed(texts, COUNT(texts));
     for (size_t i = 0; i < COUNT(texts); i++) {
         if (!texts[i])
             continue;
@@ -130,7 +151,7 @@ static void store_row(const Host *host, size_t offset, Variable variable)
     ir_store_lanes(host->base.ir, host->machine, (int32_t)offset, ir_get(host->base.ir, variable));
 }
 
-static void write_routine(Ir *ir, const void *context)
+void write_stage(Ir *ir, const void *context)
 {
     Host host = {.base = {.ir = ir,
                           .input = answer_input,
@@ -158,14 +179,18 @@ static void write_routine(Ir *ir, const void *context)
         store_row(&host, offsetof(Machine, emitted_x) + i * ROW, host.emitted_x + i);
 }
 
+bool run_stage_on(const GlslProgram *program, Stage stage, Machine *machine, Isa isa)
+{
+    Routine *routine = routine_compile(write_stage, &program->stages[stage],
+                                       &(RoutineOptions){.name = "test", .lanes = LANES, .has_isa = true, .isa = isa});
+    FloatMode callers = float_mode_enter();
+    bool ran = routine && routine_run(routine, (const void *[IR_ARGUMENTS]){machine}, LANES);
+    float_mode_leave(callers);
+    routine_release(routine);
+    return ran;
+}
+
 void run_stage(const GlslProgram *program, Stage stage, Machine *machine)
 {
-    Routine *routine =
-        routine_compile(write_routine, &program->stages[stage], &(RoutineOptions){.name = "test", .lanes = LANES});
-    assert_non_null(routine);
-    FloatMode callers = float_mode_enter();
-    bool ran = routine_run(routine, (const void *[IR_ARGUMENTS]){machine}, LANES);
-    float_mode_leave(callers);
-    assert_true(ran);
-    routine_release(routine);
+    assert_true(run_stage_on(program, stage, machine, cpu_isa()));
 }

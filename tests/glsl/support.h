@@ -1,6 +1,7 @@
 /* Compiling, linking and running shaders without a renderer. */
 #pragma once
 
+#include "base/cpu.h"
 #include "glsl/glsl.h"
 #include "test.h"
 
@@ -40,3 +41,7 @@ typedef struct Machine {
 Machine *new_machine(const GlslProgram *program);
 Word *uniform_words(Machine *machine, const GlslProgram *program, const char *name);
 void run_stage(const GlslProgram *program, Stage stage, Machine *machine);
+/* False if the stage is too large or does not end. */
+bool run_stage_on(const GlslProgram *program, Stage stage, Machine *machine, Isa isa);
+/* The RoutineWriter behind those. Its context is a GlslStage, and the routine's argument a Machine. */
+void write_stage(Ir *ir, const void *context);
