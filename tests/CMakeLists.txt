@@ -61,6 +61,13 @@ if(CMAKE_CROSSCOMPILING) # nor has it Mesa or X
     set_tests_properties(gl_pipeline_llvmpipe_test PROPERTIES DISABLED TRUE)
     return()
 endif()
+add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+add_custom_target(comma_locale DEPENDS de_DE/LC_NUMERIC)
+clipspace_test_folder(safety LIBRARIES gl_support ${CMAKE_DL_LIBS} DEPENDS clipspace_driver comma_locale)
+target_include_directories(safety_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(safety_support
+    PUBLIC LOCALES="${CMAKE_CURRENT_BINARY_DIR}" DRIVER="$<TARGET_FILE:clipspace_driver>")
+set_source_files_properties(safety/faults.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all) # it runs before they start
 
 add_library(x_server STATIC x_server.c)
 target_link_libraries(x_server PRIVATE PkgConfig::CMOCKA)

@@ -17,10 +17,10 @@ void choose_llvmpipe(void)
     renderer_name = "llvmpipe";
 }
 
-static void open_display(void)
+EGLDisplay open_display(void)
 {
     if (display)
-        return;
+        return display;
     setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor_file, 1);
     display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     assert_true(eglInitialize(display, NULL, NULL));
@@ -39,6 +39,7 @@ static void open_display(void)
                              EGL_NONE};
     EGLint count = 0;
     assert_true(eglChooseConfig(display, wanted, &config, 1, &count) && count == 1);
+    return display;
 }
 
 EGLContext create_context(TestApi api, int major, int minor, EGLContext share)
@@ -61,12 +62,17 @@ static bool is_es(void)
     return strncmp((const char *)glGetString(GL_VERSION), "OpenGL ES", strlen("OpenGL ES")) == 0;
 }
 
+bool try_to_enter_context(EGLContext context)
+{
+    EGLSurface surface =
+        eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
+    return surface && eglMakeCurrent(display, surface, surface, context);
+}
+
 void enter_context(EGLContext context)
 {
     assert_non_null(context);
-    EGLSurface surface =
-        eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE});
-    assert_true(eglMakeCurrent(display, surface, surface, context));
+    assert_true(try_to_enter_context(context));
     assert_memory_equal(glGetString(GL_RENDERER), renderer_name, strlen(renderer_name));
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     if (!is_es() && get_integer(GL_CONTEXT_PROFILE_MASK) == GL_CONTEXT_CORE_PROFILE_BIT) {
@@ -223,7 +229,7 @@ void set_color(uint32_t color)
 
 GLuint make_buffer(GLenum target, GLsizeiptr size, const void *data)
 {
-    GLuint buffer;
+    GLuint buffer = 0;
     glGenBuffers(1, &buffer);
     glBindBuffer(target, buffer);
     glBufferData(target, size, data, GL_STATIC_DRAW);

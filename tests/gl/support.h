@@ -27,10 +27,12 @@ typedef enum TestApi { TEST_CORE, TEST_COMPAT, TEST_ES } TestApi;
 /* Before the first context: has this process use, and check for, llvmpipe instead. */
 void choose_llvmpipe(void);
 
+EGLDisplay open_display(void); /* the one that all these use */
 /* EGL_NO_CONTEXT if it is refused. */
 EGLContext create_context(TestApi api, int major, int minor, EGLContext share);
 /* Makes a context current on a new pbuffer, and checks that it is Clipspace's. */
 void enter_context(EGLContext context);
+bool try_to_enter_context(EGLContext context); /* checks nothing */
 void leave_context(void); /* destroys both */
 
 int open_core(void **state);

@@ -1,0 +1,82 @@
+#include "safety/isolated.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SANITIZER_SLOWDOWN = 10, LONGEST_WAIT = 250 /* seconds, for a deadlock, which takes no CPU time */ };
+
+pid_t start_child(void (*body)(void))
+{
+    fflush(NULL);
+    pid_t child = fork();
+    assert_true(child >= 0);
+    if (child)
+        return child;
+    alarm(LONGEST_WAIT);
+    body();
+    exit(0);
+}
+
+int child_status(pid_t child)
+{
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (WIFSIGNALED(status))
+        fail_msg("the process ended with: %s", strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
+}
+
+void run_child(void (*body)(void))
+{
+    assert_int_equal(child_status(start_child(body)), 0);
+}
+
+static const Isolated *running;
+
+static void run_under_caps(void)
+{
+    setenv("CMOCKA_TEST_ABORT", "1", 1);
+    setenv("CLIPSPACE_THREADS", "3", 1); /* so that there are workers on any machine, and the same memory */
+    const int caught[] = {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS}; /* by cmocka, which would go on to the next test */
+    for (size_t i = 0; i < sizeof caught / sizeof *caught; i++)
+        signal(caught[i], SIG_DFL);
+    rlim_t seconds = running->seconds * (SANITIZED ? SANITIZER_SLOWDOWN : 1), bytes = (rlim_t)running->megabytes << 20;
+    assert_int_equal(setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1}), 0);
+    if (!SANITIZED) {
+        mallopt(M_ARENA_MAX, 1); /* or glibc reserves 64 MiB for each thread */
+        assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}), 0);
+    }
+    running->body();
+}
+
+void run_isolated(void **isolated)
+{
+    running = *isolated;
+    run_child(run_under_caps);
+}
+
+void enter_new_context(TestApi api)
+{
+    enter_context(create_context(api, 3, api == TEST_ES ? 0 : 3, EGL_NO_CONTEXT));
+}
+
+size_t resident_bytes(void)
+{
+    char line[100] = "", *second;
+    FILE *file = fopen("/proc/self/statm", "r");
+    assert_non_null(fgets(line, sizeof line, file));
+    fclose(file);
+    strtoul(line, &second, 10);
+    return strtoul(second, NULL, 10) * (size_t)getpagesize();
+}
+
+double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}

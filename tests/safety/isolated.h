@@ -1,0 +1,35 @@
+/* Tests that each have a process of their own, under caps on time and memory. The parent never loads the driver. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "gl/support.h"
+
+typedef struct Isolated {
+    void (*body)(void);
+    int seconds;   /* of CPU time */
+    int megabytes; /* of address space, as with `ulimit -v` */
+} Isolated;
+
+/* Sanitizers multiply the time allowed, and need so much address space that memory is not capped under them. */
+#ifdef CLIPSPACE_SANITIZE
+enum { SANITIZED = 1 };
+#else
+enum { SANITIZED = 0 };
+#endif
+
+void run_isolated(void **isolated);
+
+#define ISOLATED_TEST(body, seconds, megabytes)                                                                        \
+    {                                                                                                                  \
+#body, run_isolated, NULL, NULL, &(Isolated){ body, seconds, megabytes }                                       \
+    }
+
+/* Runs `body` in a child, which then exits as programs do. A failed assertion ends it, on any thread. */
+pid_t start_child(void (*body)(void));
+int child_status(pid_t child); /* the exit status; a signal fails the test */
+void run_child(void (*body)(void));
+
+void enter_new_context(TestApi api);
+size_t resident_bytes(void);
+double cpu_seconds(void); /* of the process */
