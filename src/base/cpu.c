@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/cgroup.h"
 #include "base/pool.h"
 
 #if defined(__x86_64__)
@@ -103,34 +103,6 @@ bool cpu_supports(Isa isa)
     return is_supported(isa);
 }
 
-/* The first two numbers of a file; what is missing or no number reads as 0. */
-static void read_numbers(const char *path, long numbers[2])
-{
-    char line[64] = "", *rest;
-    FILE *file = fopen(path, "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        fclose(file);
-    }
-    numbers[0] = strtol(line, &rest, 10);
-    numbers[1] = strtol(rest, NULL, 10);
-}
-
-/* A container sees its own cgroup at the root of the hierarchy. */
-static long cgroup_cores(void)
-{
-    long quota[2], period[2];
-    read_numbers("/sys/fs/cgroup/cpu.max", quota);
-    if (quota[0] > 0 && quota[1] > 0)
-        return DIVIDE_UP(quota[0], quota[1]);
-    read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", quota);
-    if (quota[0] <= 0)
-        return MAX_WORKERS;
-    read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", period);
-    return period[0] > 0 ? DIVIDE_UP(quota[0], period[0]) : MAX_WORKERS;
-}
-
 int cpu_thread_limit(void)
 {
     const char *setting = getenv("CLIPSPACE_THREADS");
@@ -138,7 +110,7 @@ int cpu_thread_limit(void)
     if (limit <= 0) {
         cpu_set_t allowed;
         long cores = sched_getaffinity(0, sizeof allowed, &allowed) ? MAX_WORKERS : CPU_COUNT(&allowed);
-        long quota = cgroup_cores();
+        long quota = cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
         limit = MIN(cores, quota);
     }
     return (int)CLAMP(limit, 1, MAX_WORKERS);
