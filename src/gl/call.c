@@ -6,6 +6,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/pool.h"
+
 Context no_context;
 _Thread_local Context *thread_context __attribute__((tls_model("initial-exec"))) = &no_context;
 
@@ -15,7 +17,7 @@ static void lock(Context *ctx, Call call)
         return;
     ShareGroup *group = ctx->shared;
     atomic_store(&ctx->call, CALL_NONE); /* or share_group_join(), which holds the lock, would wait for us */
-    pthread_mutex_lock(&group->lock);
+    lock_take(&group->lock);
     atomic_store_explicit(&ctx->call, call, memory_order_relaxed);
     if (group->last_caller != ctx) /* any object that the derived state points into may have changed */
         ctx->dirty = DIRTY_ALL;
@@ -28,7 +30,7 @@ void call_unlock(Context *ctx)
     if (--ctx->lock_depth)
         return;
     float_mode_leave(ctx->callers_float_mode);
-    pthread_mutex_unlock(&ctx->shared->lock);
+    lock_give(&ctx->shared->lock);
 }
 
 static bool is_available(Context *ctx, Call call)
@@ -75,7 +77,6 @@ bool share_group_create(Context *ctx)
     ShareGroup *group = calloc(1, sizeof *group);
     if (!group)
         return false;
-    pthread_mutex_init(&group->lock, NULL);
     group->members = 1;
     ctx->shared = group;
     return true;
@@ -94,13 +95,34 @@ static void start_locking(Context *ctx)
         sched_yield();
 }
 
+/* A child goes on with the forking thread's context, so no other thread may be changing the objects that it shares. */
+static void before_fork(void)
+{
+    if (atomic_load(&thread_context->shares))
+        lock(thread_context, CALL_WINDOW_SYSTEM);
+}
+
+static void after_fork(void)
+{
+    call_end(thread_context);
+}
+
+/* A call takes the group's lock before the pool's, and so must a fork, which runs the latest handler first. */
+static void hold_group_across_forks(void)
+{
+    pool_size();
+    pthread_atfork(before_fork, after_fork, after_fork);
+}
+
 void share_group_join(Context *ctx, Context *other)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_group_across_forks);
     ShareGroup *group = other->shared;
-    pthread_mutex_lock(&group->lock);
+    lock_take(&group->lock);
     start_locking(other);
     group->members++;
-    pthread_mutex_unlock(&group->lock);
+    lock_give(&group->lock);
     ctx->shared = group;
     atomic_store(&ctx->shares, true);
 }
@@ -108,16 +130,15 @@ void share_group_join(Context *ctx, Context *other)
 void share_group_leave(Context *ctx)
 {
     ShareGroup *group = ctx->shared;
-    pthread_mutex_lock(&group->lock);
+    lock_take(&group->lock);
     bool last = --group->members == 0;
     group->last_caller = NULL;
-    pthread_mutex_unlock(&group->lock);
+    lock_give(&group->lock);
     if (!last)
         return;
     NameTable *tables[] = {&group->lists,    &group->textures, &group->samplers, &group->renderbuffers,
                            &group->programs, &group->buffers,  &group->syncs};
     for (size_t i = 0; i < COUNT(tables); i++)
         names_free(tables[i]);
-    pthread_mutex_destroy(&group->lock);
     free(group);
 }

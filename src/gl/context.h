@@ -5,9 +5,8 @@
  * extensions, are listed in entry_points.txt. */
 #pragma once
 
-#include <pthread.h>
-
 #include "base/cpu.h"
+#include "base/lock.h"
 #include "gl/api.h"
 #include "gl/buffer.h"
 #include "gl/debug.h"
@@ -51,7 +50,7 @@ typedef struct ShareGroup {
     NameTable buffers, textures, samplers, renderbuffers;
     NameTable programs; /* and shaders */
     NameTable syncs, lists;
-    pthread_mutex_t lock;
+    Lock lock;
     unsigned members;
     const Context *last_caller;
 } ShareGroup;

@@ -1,8 +1,8 @@
 #include "render/lazy.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "base/lock.h"
 #include "base/pool.h"
 #include "base/simd.h"
 
@@ -76,15 +76,15 @@ static void settle_row(void *context, uint32_t row, int worker)
 /* Several contexts may be about to read the same texture. */
 void lazy_settle(Image *image)
 {
-    static pthread_mutex_t settling = PTHREAD_MUTEX_INITIALIZER;
+    static Lock settling;
     LazyClear *lazy = image->lazy;
     if (!lazy || !lazy->any_marked)
         return;
-    pthread_mutex_lock(&settling);
+    lock_take(&settling);
     if (lazy->any_marked)
         pool_run(settle_row, image, lazy->rows, (uint64_t)lazy->columns * lazy->rows * SETTLE_COST);
     lazy->any_marked = false;
-    pthread_mutex_unlock(&settling);
+    lock_give(&settling);
 }
 
 void lazy_forget(Image *image)

@@ -71,7 +71,6 @@ static void surface_finish(void *object)
     surface_copy_images(NULL, &surface->images);
     if (surface->is.output)
         surface->is.output->destroy(surface->is.output);
-    pthread_mutex_destroy(&surface->lock);
 }
 
 void *surface_create(size_t size, const SurfaceRequest *request)
@@ -83,7 +82,6 @@ void *surface_create(size_t size, const SurfaceRequest *request)
             output->destroy(output);
         return NULL;
     }
-    pthread_mutex_init(&surface->lock, NULL);
     surface->is = *request;
     if (!request->color.bytes)
         surface->is.color = color_format(&request->config);
@@ -98,11 +96,11 @@ void *surface_create(size_t size, const SurfaceRequest *request)
 bool surface_measure(Surface *surface, uint32_t *width, uint32_t *height)
 {
     Output *output = surface->is.output;
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     *width = surface->images.width;
     *height = surface->images.height;
     bool exists = !output || output->measure(output, width, height);
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
     return exists;
 }
 
@@ -110,9 +108,9 @@ void surface_follow_output(Surface *surface)
 {
     uint32_t width, height;
     surface_measure(surface, &width, &height);
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     resize(surface, width, height);
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
 }
 
 void surface_copy_images(Surface *surface, Drawable *copy)
@@ -121,16 +119,16 @@ void surface_copy_images(Surface *surface, Drawable *copy)
         assign_images(copy, &(Drawable){0});
         return;
     }
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     assign_images(copy, &surface->images);
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
 }
 
 void surface_show_front(Surface *surface, Context *ctx)
 {
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     surface->is.output->show(surface->is.output, ctx, surface->images.color[DRAWABLE_FRONT]);
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
 }
 
 /* Copies an image to the front one, after filling it from `pixels` if there are any. */
@@ -155,7 +153,7 @@ static bool fill_front(Surface *surface, Image *image, const Pixels *pixels)
 
 void surface_use_front(Surface *surface)
 {
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     Output *output = surface->is.output;
     Drawable single = {.width = surface->images.width, .height = surface->images.height, .samples = 1};
     Pixels shown;
@@ -165,7 +163,7 @@ void surface_use_front(Surface *surface)
         fill_front(surface, image, &shown);
     image_release(image);
     surface->front_in_use = true;
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
 }
 
 /* An image sent to X has no vertical blank to wait for, so an interval is kept by the clock, at 60 Hz. A program
@@ -206,9 +204,9 @@ SwapResult surface_swap(Surface *surface, Context *ctx)
 {
     if (surface->is.buffering == BUFFERING_SINGLE)
         return SWAP_DONE;
-    pthread_mutex_lock(&surface->lock);
+    lock_take(&surface->lock);
     SwapResult result = swap_locked(surface, ctx);
-    pthread_mutex_unlock(&surface->lock);
+    lock_give(&surface->lock);
     return result;
 }
 

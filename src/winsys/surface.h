@@ -4,8 +4,7 @@
  * have one window current. GL never sees them directly, but through the copy that each binding takes. */
 #pragma once
 
-#include <pthread.h>
-
+#include "base/lock.h"
 #include "gl/api.h"
 #include "winsys/config.h"
 #include "winsys/handle.h"
@@ -41,7 +40,7 @@ typedef struct SurfaceRequest {
 typedef struct Surface {
     Handle handle;
     SurfaceRequest is;
-    pthread_mutex_t lock;
+    Lock lock;
     Drawable images;
     bool front_in_use;
     atomic_int binding_count;

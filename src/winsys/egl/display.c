@@ -26,7 +26,6 @@ static EglDisplay *find_or_add_display(EGLenum platform, void *native, int scree
         display->platform = platform;
         display->native = native;
         display->screen = screen;
-        pthread_mutex_init(&display->lock, NULL);
         displays = display;
     }
     winsys_unlock();
@@ -140,11 +139,11 @@ static bool connect_display(EglDisplay *display)
 
 Server *egl_server(EglDisplay *display)
 {
-    pthread_mutex_lock(&display->lock);
+    lock_take(&display->lock);
     if (!display->server && has_windows(display))
         connect_display(display);
     Server *server = handle_retain(display->server);
-    pthread_mutex_unlock(&display->lock);
+    lock_give(&display->lock);
     return server;
 }
 
@@ -170,10 +169,10 @@ EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor)
     EglDisplay *display = egl_any_display(__func__, dpy);
     if (!display)
         return EGL_FALSE;
-    pthread_mutex_lock(&display->lock);
+    lock_take(&display->lock);
     bool initialized = initialize(display);
     display->initialized = initialized;
-    pthread_mutex_unlock(&display->lock);
+    lock_give(&display->lock);
     REQUIRE(initialized, EGL_NOT_INITIALIZED, "no X server with a true-colour screen, or no libxcb and libX11-xcb");
     if (major)
         *major = 1;
@@ -187,7 +186,7 @@ EGLBoolean eglTerminate(EGLDisplay dpy)
     EglDisplay *display = egl_any_display(__func__, dpy);
     if (!display)
         return EGL_FALSE;
-    pthread_mutex_lock(&display->lock);
+    lock_take(&display->lock);
     display->initialized = false;
     handle_withdraw_owned(display);
     /* The program may now close its XCB connection unseen, although a surface is still current. */
@@ -195,7 +194,7 @@ EGLBoolean eglTerminate(EGLDisplay dpy)
         display->server->connection = NULL;
     handle_release(display->server);
     display->server = NULL;
-    pthread_mutex_unlock(&display->lock);
+    lock_give(&display->lock);
     return EGL_TRUE;
 }
 

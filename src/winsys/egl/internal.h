@@ -10,6 +10,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include "base/lock.h"
 #include "winsys/binding.h"
 #include "winsys/x11/server.h"
 
@@ -21,8 +22,8 @@ typedef struct EglDisplay {
     void *native;
     int screen; /* or -1, for the connection's default */
     atomic_bool initialized;
-    pthread_mutex_t lock; /* over initializing, terminating and `server` */
-    Server *server;       /* or NULL */
+    Lock lock;      /* over initializing, terminating and `server` */
+    Server *server; /* or NULL */
     Config configs[MAX_CONFIGS];
     int config_count;
 } EglDisplay;
