@@ -58,7 +58,9 @@ enum {
     MAX_TYPE_WORDS = 1 << 22,      /* scalars in one array or structure */
     MAX_INTERFACE_WORDS = 1 << 18, /* that a stage declares as inputs and outputs, used or not */
     MAX_MEMBERS = 4096,            /* of a structure or block; also parameters, and overloads of one name */
-    MAX_INLINED_WORK = 1 << 23,    /* scalar operations in one stage, once functions are inlined */
+    MAX_INLINED_WORK = 1 << 23,    /* steps of lowering one stage, once functions are inlined */
+    MAX_OPERATIONS = 1 << 21,      /* that come of that work: half of what a routine may have */
+    LOOKUP_OPERATIONS = 256,       /* what a texture lookup counts as, since its code is written at draw time */
     MAX_NAME_LENGTH = 1024,        /* in ES 3.00 */
     MAX_LOG_MESSAGES = 32,
 };

@@ -40,7 +40,7 @@ typedef struct Lowering {
     struct Scribe *scribe; /* NULL unless the stage keeps a journal */
     Block discard_to;
     uint32_t depth;
-    size_t work;
+    size_t work, lookups;
 } Lowering;
 
 /* places.c */

@@ -8,8 +8,13 @@ void spend_work(Lowering *l, size_t words)
 {
     l->work += words + 1;
     if (UNLIKELY(l->work + ir_size(l->ir) > MAX_INLINED_WORK))
-        log_fatal(l->log, NOWHERE, "with its functions inlined, the shader is larger than the limit of %d operations",
+        log_fatal(l->log, NOWHERE, "with its functions inlined, the shader is larger than the limit of %d steps",
                   MAX_INLINED_WORK);
+    if (UNLIKELY(ir_size(l->ir) + l->lookups * LOOKUP_OPERATIONS > MAX_OPERATIONS))
+        log_fatal(l->log, NOWHERE,
+                  "with its functions inlined, the shader is larger than the limit of %d operations, "
+                  "in which a texture lookup counts as %d",
+                  MAX_OPERATIONS, LOOKUP_OPERATIONS);
 }
 
 Value *new_values(Lowering *l, uint32_t count)

@@ -269,6 +269,7 @@ static const Value *sample_from(Lowering *l, const Expr *call, SampleRequest *re
     request->sampler = (uint8_t)sampler_slot(l->stage, sampler);
     GlslStage *stage = &l->stage->linker->program->stages[l->stage->stage];
     stage->samplers[request->sampler].wants_first_word |= call->type == scalar_type(BASE_FLOAT);
+    l->lookups++;
     ir_sample(l->ir, request, texel);
     return texel;
 }
