@@ -86,6 +86,8 @@ void gl_buffer_data(Context *ctx, GLenum target, GLsizeiptr size, const void *da
         adopt_storage(ctx, buffer, storage);
     } else if (data) {
         memmove(buffer->storage->bytes, data, size);
+    } else {
+        memset(buffer->storage->bytes, 0, buffer->defined);
     }
     buffer_unmap(ctx, buffer);
     buffer->size = size;
