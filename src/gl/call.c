@@ -96,15 +96,19 @@ static void start_locking(Context *ctx)
 }
 
 /* A child goes on with the forking thread's context, so no other thread may be changing the objects that it shares. */
+static _Thread_local bool locked_for_fork;
+
 static void before_fork(void)
 {
-    if (atomic_load(&thread_context->shares))
+    locked_for_fork = atomic_load(&thread_context->shares);
+    if (locked_for_fork)
         lock(thread_context, CALL_WINDOW_SYSTEM);
 }
 
 static void after_fork(void)
 {
-    call_end(thread_context);
+    if (locked_for_fork)
+        call_end(thread_context);
 }
 
 /* A call takes the group's lock before the pool's, and so must a fork, which runs the latest handler first. */
