@@ -29,9 +29,10 @@ function(clipspace_test_folder folder)
     endforeach()
 endfunction()
 
-foreach(layer base jit glsl image stages render)
+foreach(layer base jit image stages render)
     clipspace_test_folder(${layer} LIBRARIES clipspace_engine)
 endforeach()
+clipspace_test_folder(glsl LIBRARIES jit_support)
 clipspace_test_folder(ir LIBRARIES stages_support)
 
 # Another architecture has no libglvnd here, so its tests link the driver itself.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "ir/code.h"
-#include "jit/routine.h"
+#include "jit/walker.h"
 #include "test.h"
 
 enum { ITEMS = 128, INPUTS = 6, UNIFORMS = 8, OUTPUTS = 12, ARRAY_LENGTH = 5, TABLE = 64, PROGRAMS = 400 };
@@ -193,90 +193,9 @@ static void write_program(Ir *ir, const void *seed)
         store_output(g, i, i < 9 ? ir_get(ir, g->variables[i - 3]) : ir_get(ir, g->array + i - 9));
 }
 
-typedef struct Walker {
-    const Instr *instrs;
-    uint64_t *values; /* words, or offsets from `memory` */
-    uint32_t *variables;
-    uint8_t *memory;
-    const void *const *arguments;
-    uint32_t item;
-} Walker;
-
-static void walk_one(Walker *w, Value at)
-{
-    const Instr *instr = &w->instrs[at];
-    uint64_t a = w->values[instr->args[0]], b = w->values[instr->args[1]], *out = &w->values[at];
-    uint32_t c = (uint32_t)w->values[instr->args[2]], immediate = instr->immediate, word = 0;
-    switch (instr->op) {
-    case OP_constant: *out = immediate; break;
-    case OP_argument: *out = (uint64_t)((const uint8_t *)w->arguments[immediate] - w->memory); break;
-    case OP_stream: *out = a + (uint64_t)w->item * immediate; break;
-    case OP_lane: *out = 0; break;
-    case OP_first_item: *out = w->item; break;
-    case OP_load:
-    case OP_load_lanes:
-    case OP_gather_word: *out = *(uint32_t *)memcpy(&word, w->memory + a + b + immediate + 4UL * instr->part, 4); break;
-    case OP_store_lanes: memcpy(w->memory + a + immediate, &b, 4); break;
-    case OP_scatter: memcpy(w->memory + a + b + immediate, &c, 4); break;
-    case OP_get:
-    case OP_get_indexed: *out = w->variables[immediate + a]; break;
-    case OP_set: w->variables[immediate] = (uint32_t)a; break;
-    case OP_set_indexed: w->variables[immediate + a] = (uint32_t)b; break;
-    case OP_declare:
-        for (uint32_t i = 0; i < instr->extra; i++)
-            w->variables[immediate + i] = (uint32_t)a;
-        break;
-    default:
-        if (op_is_arithmetic(instr->op))
-            *out = ir_evaluate(instr->op, (uint32_t)a, instr->args[1] ? (uint32_t)b : immediate, c);
-    }
-}
-
-static void walk(Walker *w, const Code *code)
-{
-    for (Value at = 1; at < code->count; at++) /* these belong to no construct */
-        if (!(code->instrs[at].rate & RATE_CHANGES))
-            walk_one(w, at);
-    for (Value at = 1; at < code->count; at++) {
-        const Instr *instr = &code->instrs[at];
-        if (instr->op == OP_if && !w->values[instr->args[0]]) {
-            at = instr->immediate;
-        } else if (instr->op == OP_end_loop) {
-            at = instr->region;
-        } else if (instr->op == OP_break) {
-            while (code->instrs[at].op != OP_block || code->instrs[at].extra != instr->immediate)
-                at = code->instrs[at].region;
-            at = code->instrs[at].immediate;
-        } else {
-            walk_one(w, at);
-        }
-    }
-}
-
 typedef struct Buffers {
     uint32_t inputs[INPUTS * ITEMS], table[TABLE], outputs[OUTPUTS * ITEMS];
 } Buffers;
-
-static void walk_all(uint64_t seed, Buffers *buffers, const void *const *arguments)
-{
-    jmp_buf escape;
-    static Arena arena;
-    arena.escape = &escape;
-    if (setjmp(escape))
-        fail();
-    Ir *ir = ir_create(&arena);
-    write_program(ir, &seed);
-    Code code = ir_code(ir);
-    Walker w = {code.instrs,
-                ARENA_ARRAY(&arena, uint64_t, code.count),
-                ARENA_ARRAY(&arena, uint32_t, code.variable_count),
-                (uint8_t *)buffers,
-                arguments,
-                0};
-    for (; w.item < ITEMS; w.item++)
-        walk(&w, &code);
-    arena_free(&arena);
-}
 
 static void check_program(uint64_t seed)
 {
@@ -289,7 +208,7 @@ static void check_program(uint64_t seed)
     for (size_t i = 0; i < COUNT(buffers.table); i++)
         buffers.table[i] = random_word(&random);
     memset(buffers.outputs, 0, sizeof buffers.outputs);
-    walk_all(seed, &buffers, arguments);
+    walk_routine(write_program, &seed, arguments, ITEMS);
     memcpy(expected, buffers.outputs, sizeof expected);
 
     for (Isa isa = 0; isa < ISA_COUNT; isa++) {
