@@ -12,6 +12,11 @@ target_link_libraries(fuzz_glsl_objects PUBLIC glsl_support)
 add_library(fuzz_calls_objects OBJECT calls.c arguments.c scenes.c every_call.c)
 target_link_libraries(fuzz_calls_objects PUBLIC gl_support)
 
+add_executable(fuzz_calls_test calls_test.c)
+target_link_libraries(fuzz_calls_test PRIVATE fuzz_calls_objects)
+add_dependencies(fuzz_calls_test clipspace_driver)
+add_test(NAME fuzz_calls_test COMMAND fuzz_calls_test)
+
 if(CLIPSPACE_SANITIZE STREQUAL address)
     foreach(fuzzer glsl calls)
         add_executable(fuzz_${fuzzer})

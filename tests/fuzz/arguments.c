@@ -76,7 +76,7 @@ GLenum take_enum(const Enums *group)
 
 GLint take_integer(void)
 {
-    static const GLint edges[] = {-1,      -64,      255,       256,       16384,         65535,
+    static const GLint edges[] = {-1,      -64,        255,       256,       16384,         65535,
                                   1 << 20, -(1 << 20), INT32_MAX, INT32_MIN, INT32_MAX - 8, 1 << 30};
     switch (take_below(8)) {
     case 7: return (GLint)take_bytes(4);
@@ -175,9 +175,22 @@ const void *take_pixel_output(void)
 const char *take_string(void)
 {
     /* A call may be told that a string has up to MOST_COUNT characters. */
-    static const char strings[][MOST_COUNT + 1] = {
-        "position", "uv", "shift", "shift[1]", "shift[99999999999]", "shift[", "image", "Block", "which", "result",
-        "gl_Position", "", "[]", "gl_NextBuffer", "void main() {}", "void main() { gl_Position = gl_Vertex; }"};
+    static const char strings[][MOST_COUNT + 1] = {"position",
+                                                   "uv",
+                                                   "shift",
+                                                   "shift[1]",
+                                                   "shift[99999999999]",
+                                                   "shift[",
+                                                   "image",
+                                                   "Block",
+                                                   "which",
+                                                   "result",
+                                                   "gl_Position",
+                                                   "",
+                                                   "[]",
+                                                   "gl_NextBuffer",
+                                                   "void main() {}",
+                                                   "void main() { gl_Position = gl_Vertex; }"};
     return ONE_OF(strings);
 }
 

@@ -13,9 +13,12 @@ typedef struct Enums {
 } Enums;
 
 /* Generated from gl.xml. */
-extern const Enums enums_Any, enums_InternalFormat; /* NOLINT(readability-identifier-naming) */
+extern const Enums enums_Any, enums_InternalFormat;
 extern Step *const every_call[];
 extern const size_t every_call_count;
+
+/* calls.c: carries out one input, on a new context. */
+void make_calls(const uint8_t *data, size_t size);
 
 /* scenes.c: steps of several calls, which make state that single calls would seldom reach. */
 extern Step *const scene_steps[];

@@ -1,7 +1,20 @@
 /* Fuzzes the driver: an input picks an API, and then a sequence of calls for a new context. */
 #include "fuzz/arguments.h"
 
-/* NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter): libFuzzer's interface */
+void make_calls(const uint8_t *data, size_t size)
+{
+    static CMFixtureFunction const openers[] = {open_compat, open_core, open_es, open_compat};
+    void *context;
+    start_taking(data, size);
+    openers[take_below(4)](&context);
+    while (input_is_left()) {
+        if (take_below(4))
+            every_call[take_below(every_call_count)]();
+        else
+            scene_steps[take_below(scene_step_count)]();
+    }
+    leave_context();
+}
 
 /* libFuzzer follows only the libraries that are loaded when it starts. */
 int LLVMFuzzerInitialize(int *count, char ***arguments)
@@ -15,18 +28,6 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static CMFixtureFunction const openers[] = {open_compat, open_core, open_es, open_compat};
-    void *context;
-    start_taking(data, size);
-    openers[take_below(4)](&context);
-    while (input_is_left()) {
-        if (take_below(4))
-            every_call[take_below(every_call_count)]();
-        else
-            scene_steps[take_below(scene_step_count)]();
-    }
-    leave_context();
+    make_calls(data, size);
     return 0;
 }
-
-/* NOLINTEND(readability-identifier-naming, readability-non-const-parameter) */

@@ -88,7 +88,8 @@ def source(registry_path: Path, notes_path: Path) -> Iterator[str]:
     for call in calls:
         yield from caller(call, [f"&enums_{group if group in members else 'Any'}" for group in groups[call.name]])
     # The hundreds of calls that only give a vertex's attributes would crowd out the rest.
-    steps = [f"call_{call.name}" for call in calls for _ in range(1 if re.search(r"[1-4]N?u?[bsifd]v?$", call.name) else 4)]
+    crowd = re.compile(r"[1-4]N?u?[bsifd]v?$")
+    steps = [f"call_{call.name}" for call in calls for _ in range(1 if crowd.search(call.name) else 4)]
     yield f"Step *const every_call[] = {{{', '.join(steps)}}};\nconst size_t every_call_count = {len(steps)};"
 
 

@@ -48,7 +48,7 @@ static void try_program(GlslApi api, Stage first, const char *text, size_t size)
         glsl_unit_release(units[--count]);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) /* NOLINT(readability-identifier-naming) */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const GlslApi apis[] = {GLSL_API_COMPATIBILITY, GLSL_API_CORE, GLSL_API_COMPATIBILITY, GLSL_API_ES};
     Stage tries = memchr(data, '\f', size) ? 1 : STAGE_COUNT;

@@ -109,8 +109,8 @@ static void attach_target(void)
         glGenFramebuffers(1, &framebuffer);
         glBindFramebuffer(TAKE_ONE_OF(GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER), framebuffer);
     }
-    GLenum attachment = TAKE_ONE_OF(GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_ATTACHMENT,
-                                    GL_DEPTH_STENCIL_ATTACHMENT);
+    GLenum attachment =
+        TAKE_ONE_OF(GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_ATTACHMENT, GL_DEPTH_STENCIL_ATTACHMENT);
     GLuint texture = make_texture_of(take_sampling()->target);
     if (take_below(2))
         glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);

@@ -66,14 +66,13 @@ void enter_new_context(TestApi api)
     enter_context(create_context(api, 3, api == TEST_ES ? 0 : 3, EGL_NO_CONTEXT));
 }
 
-size_t resident_bytes(void)
+size_t bytes_in_use(void)
 {
-    char line[100] = "", *second;
+    char line[100] = "";
     FILE *file = fopen("/proc/self/statm", "r");
     assert_non_null(fgets(line, sizeof line, file));
     fclose(file);
-    strtoul(line, &second, 10);
-    return strtoul(second, NULL, 10) * (size_t)getpagesize();
+    return strtoul(line, NULL, 10) * (size_t)getpagesize() - mallinfo2().fordblks;
 }
 
 double cpu_seconds(void)

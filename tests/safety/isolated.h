@@ -22,7 +22,10 @@ void run_isolated(void **isolated);
 
 #define ISOLATED_TEST(body, seconds, megabytes)                                                                        \
     {                                                                                                                  \
-#body, run_isolated, NULL, NULL, &(Isolated){ body, seconds, megabytes }                                       \
+#body, run_isolated, NULL, NULL, &(Isolated)                                                                   \
+        {                                                                                                              \
+            body, seconds, megabytes                                                                                   \
+        }                                                                                                              \
     }
 
 /* Runs `body` in a child, which then exits as programs do. A failed assertion ends it, on any thread. */
@@ -31,5 +34,5 @@ int child_status(pid_t child); /* the exit status; a signal fails the test */
 void run_child(void (*body)(void));
 
 void enter_new_context(TestApi api);
-size_t resident_bytes(void);
-double cpu_seconds(void); /* of the process */
+size_t bytes_in_use(void); /* all that is mapped, less what malloc has to spare */
+double cpu_seconds(void);  /* of the process */

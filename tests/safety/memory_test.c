@@ -78,10 +78,12 @@ static void a_gigabyte_of_deleted_buffers(void)
 static void millions_of_immediate_vertices(void)
 {
     enter_new_context(TEST_COMPAT);
-    glBegin(GL_POINTS);
-    for (int i = 0; i < 8 * MILLION; i++)
-        glVertex2f((float)(i % SIZE) / SIZE * 2 - 0.99F, 0.01F);
-    glEnd();
+    for (int i = 0; i < 8 * MILLION / SIZE; i++) {
+        glBegin(GL_POINTS);
+        for (int x = 0; x < SIZE; x++)
+            glVertex2f((float)x / SIZE * 2 - 0.99F, 0.01F);
+        glEnd();
+    }
     assert_int_equal(count_pixels(WHITE), SIZE);
     assert_error(GL_NO_ERROR);
 }
@@ -90,7 +92,8 @@ static void storage_beyond_the_cap_is_an_error(void)
 {
     enter_new_context(TEST_CORE);
     assert_raises(make_buffer(GL_ARRAY_BUFFER, (GLsizeiptr)1 << 40, NULL), GL_OUT_OF_MEMORY);
-    assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 16384, 16384, 0, GL_RGBA, GL_FLOAT, NULL), GL_OUT_OF_MEMORY);
+    assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 16384, 16384, 0, GL_RGBA, GL_FLOAT, NULL),
+                  GL_OUT_OF_MEMORY);
     use_color_program();
     draw_everywhere();
     assert_int_equal(count_pixels(WHITE), SIZE * SIZE);
@@ -99,14 +102,14 @@ static void storage_beyond_the_cap_is_an_error(void)
 /* Under AddressSanitizer, which holds on to freed memory, its check for leaks takes the place of this one. */
 static void assert_flat(void (*cycle)(unsigned number))
 {
-    enum { SLACK = 1 << 20 };
+    enum { SLACK = 256 << 10 };
     size_t settled = 0;
     for (unsigned number = 0; number < CYCLES; number++) {
         cycle(number);
-        settled = number == CYCLES / 4 ? resident_bytes() : settled;
+        settled = number == CYCLES / 4 ? bytes_in_use() : settled;
     }
     if (!SANITIZED)
-        assert_in_range(resident_bytes(), 0, settled + SLACK);
+        assert_in_range(bytes_in_use(), 0, settled + SLACK);
 }
 
 static void cycle_a_display(unsigned number)
@@ -147,7 +150,7 @@ int main(void)
         ISOLATED_TEST(millions_of_instances, 20, 96),
         ISOLATED_TEST(half_a_million_draws, 20, 96),
         ISOLATED_TEST(a_gigabyte_of_deleted_buffers, 20, 160),
-        ISOLATED_TEST(millions_of_immediate_vertices, 20, 160),
+        ISOLATED_TEST(millions_of_immediate_vertices, 20, 128),
         ISOLATED_TEST(storage_beyond_the_cap_is_an_error, 5, 64),
         ISOLATED_TEST(cycles_of_displays_and_contexts, 30, 64),
         ISOLATED_TEST(cycles_of_programs_and_other_objects, 60, 64),

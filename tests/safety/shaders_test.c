@@ -47,8 +47,9 @@ static void a_slow_frame_is_not_reset(void)
 static void check_reset(const char *vertex, const char *geometry, const char *fragment)
 {
     const EGLint attributes[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};
+    EGLDisplay display = open_display();
     eglBindAPI(EGL_OPENGL_API);
-    enter_context(eglCreateContext(open_display(), NULL, EGL_NO_CONTEXT, attributes));
+    enter_context(eglCreateContext(display, NULL, EGL_NO_CONTEXT, attributes));
     link_and_use(assemble_program(vertex, geometry, fragment));
     GLenum (*reset_status)(void) = EXTENSION(glGetGraphicsResetStatus);
     assert_int_equal(reset_status(), GL_NO_ERROR);

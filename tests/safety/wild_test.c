@@ -6,9 +6,11 @@
 
 #include "safety/isolated.h"
 
-#define FOR_EACH(item, array) for (const __typeof__(*(array)) *item = array; item < (array) + sizeof(array) / sizeof *(array); item++)
+#define FOR_EACH(item, array)                                                                                          \
+    for (const __typeof__(*(array)) *item = array; item < (array) + sizeof(array) / sizeof *(array); item++)
 
-static const GLint wild[] = {0, 1, 3, 4, 1000, 65535, 1 << 20, 1 << 28, 1 << 30, INT32_MAX - 2, INT32_MAX, -1, -1000, INT32_MIN};
+static const GLint wild[] = {0,         1,  3,     4,        1000, 65535, 1 << 20, 1 << 28, 1 << 30, INT32_MAX - 2,
+                             INT32_MAX, -1, -1000, INT32_MIN};
 static const float greens[16] = {0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0};
 
 /* Leaves freed blocks of every small size, and some large ones, that read as red in any format. */
@@ -82,8 +84,10 @@ static void array_subscripts(void)
     draw_with_each_index("uniform Block { vec4 colors[4]; };", "result = colors[i]");
     draw_with_each_index("uniform Block { vec4 colors[4000]; };", "result = colors[i] + colors[3999]");
     draw_with_each_index("uniform vec4 colors[3];", "result = colors[i] + colors[index]");
-    draw_with_each_index("", "vec4 a[40], red[2]; red[i & 1] = vec4(1); a[i] = vec4(0, red[1].x, 0, 0); result = a[-i]");
-    draw_with_each_index("", "mat3 m; m[i][i] = 0.0; result = vec4(m[-i][index], i / index, i % (index + 1), 1.0 / 0.0)");
+    draw_with_each_index("",
+                         "vec4 a[40], red[2]; red[i & 1] = vec4(1); a[i] = vec4(0, red[1].x, 0, 0); result = a[-i]");
+    draw_with_each_index("",
+                         "mat3 m; m[i][i] = 0.0; result = vec4(m[-i][index], i / index, i % (index + 1), 1.0 / 0.0)");
 }
 
 static void texel_coordinates(void)
