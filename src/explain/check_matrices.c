@@ -208,7 +208,8 @@ void check_matrices(Draw *draw)
 {
     if (draw->has_cause)
         return;
-    check_transposed(draw);
+    if (draw->outline.finite)
+        check_transposed(draw);
     for (const Matrix *matrix = draw->matrices; matrix < draw->matrices + draw->matrix_count; matrix++) {
         if (!draw->funnel.fragments)
             check_order(draw, matrix);
