@@ -164,23 +164,23 @@ static void print_clues(const Inquiry *inquiry)
     const cJSON *frame = last_frame(inquiry);
     long long number = number_of(frame, "frame"), draws = number_of(frame, "draws");
     bool is_blank = cJSON_IsTrue(FIELD(frame, "blank"));
-    int idle = 0, asked = inquiry->options->draw;
+    int idle = 0, first_idle = 0, asked = inquiry->options->draw;
     if (is_blank)
         fprintf(stderr, "clipspace: frame %lld is blank%s\n", number, draws ? "" : ": it has no draws");
     FOR_EACH (record, inquiry->records) {
         if (!is_type(record, "draw") || number_of(record, "frame") != number)
             continue;
-        bool is_idle = number_of(FIELD(record, "funnel"), "past_depth") == 0;
-        if (number_of(record, "draw") == asked || (is_blank && number_of(record, "draw") < MOST_CLUES) ||
-            (is_idle && idle++ < MOST_CLUES && asked == NOT_GIVEN)) {
-            fprintf(stderr, "  draw %lld: ", number_of(record, "draw"));
+        int draw = (int)number_of(record, "draw");
+        if (number_of(FIELD(record, "funnel"), "past_depth") == 0 && !idle++)
+            first_idle = draw;
+        if (draw == asked || (is_blank && draw < MOST_CLUES)) {
+            fprintf(stderr, "  draw %d: ", draw);
             print_funnel(record);
         }
     }
-    if (idle && asked == NOT_GIVEN)
-        fprintf(stderr,
-                "clipspace: %d draw%s of frame %lld showed nothing, which is often intended; --draw N says why\n", idle,
-                plural(idle), number);
+    if (idle && !is_blank && asked == NOT_GIVEN)
+        fprintf(stderr, "clipspace: %d draw%s of frame %lld showed nothing, which is often intended; try --draw %d\n",
+                idle, plural(idle), number, first_idle);
     if (frame && asked >= draws)
         warn("there is no draw %d: frame %lld has %lld", asked, number, draws);
 }

@@ -53,7 +53,7 @@ static const char *subject_of(const Options *options)
     const char *subject = options->program ? options->program[0] : options->model;
     for (int stage = 0; !subject && stage < STAGE_COUNT; stage++)
         subject = options->shaders[stage];
-    return subject ? subject : "";
+    return subject ? basename(subject) : "";
 }
 
 void page_write(const Inquiry *inquiry, cJSON *report)

@@ -116,6 +116,8 @@ static const char *translation_in_w(const Draw *draw, const Matrix *matrix)
     Outline with = outline_through(draw, matrix, matrix->values), without = outline_through(draw, matrix, m);
     if (!have_same_w(&with, &without))
         return text;
+    if (draw->funnel.fragments)
+        return NULL;
     /* A flat model has no z for a translation along z to act on. Then the transpose moves it, and this does not. */
     Outline transposed = outline_through(draw, matrix, flipped);
     return outlines_agree(&with, &without) && !outlines_agree(&transposed, &without) ? text : NULL;

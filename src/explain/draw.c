@@ -211,6 +211,7 @@ void examine_draw(Explainer *explainer, const DrawFacts *facts)
     bool is_too_many = draw->number >= MOST_DRAWS && draw->number != inquiry->draw && !inquiry->trace;
     frame->has_side_effects |= is_too_many || facts->state->feedback || facts->state->counts_samples;
     if (is_too_many) {
+        explainer->inquiry->is_finished |= !inquiry->path; /* a debug context may never end a frame */
         if (draw->number == MOST_DRAWS)
             emit_problem(explainer, TEXT(draw, "only the first %d draws of a frame are examined", MOST_DRAWS));
         return;

@@ -91,7 +91,7 @@ Explainer *explainer_create(FindingListener *listener, void *user)
 {
     const char *path = secure_getenv("CLIPSPACE_EXPLAIN");
     bool streams = path && *path;
-    Explainer *explainer = streams || listener ? malloc(sizeof *explainer) : NULL;
+    Explainer *explainer = streams || (listener && !path) ? malloc(sizeof *explainer) : NULL;
     if (!explainer)
         return NULL;
     pthread_mutex_lock(&lock);
@@ -216,9 +216,11 @@ void explainer_destroy(Explainer *explainer)
     free(explainer);
 }
 
+/* Asking for state and looking at the error is how programs find out what a driver has. */
 static void on_error(Explainer *explainer, const void *text)
 {
-    if (explainer->has_had_error)
+    static const char probe[] = "GL_INVALID_ENUM in glGet";
+    if (explainer->has_had_error || strncmp(text, probe, strlen(probe)) == 0)
         return;
     explainer->has_had_error = true;
     report_outside_draw(explainer,

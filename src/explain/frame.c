@@ -8,7 +8,8 @@ enum { FRAME_PICTURE_SIDE = 1024 };
 
 bool explainer_is_examining(const Explainer *explainer)
 {
-    return explainer->inquiry->frames_ended >= explainer->inquiry->first_frame;
+    const Inquiry *inquiry = explainer->inquiry;
+    return inquiry->frames_ended >= inquiry->first_frame && !inquiry->is_finished;
 }
 
 ImageHistory *history_of(Explainer *explainer, const Image *image)

@@ -22,8 +22,10 @@ static void help_describes_each_command(void **state)
 static void the_manual_has_every_option(void **state)
 {
     (void)state;
-    assert_shell("for option in $({ clipspace render --help; clipspace run --help; } | grep -o '^  --[a-z-]*'); do "
-                 "grep -q -e \"$option\" \"$EXAMPLES/../docs/tool.md\" || { echo $option; exit 1; }; done");
+    assert_shell("for option in $(for command in render run explain trace; do clipspace $command --help; done | "
+                 "grep -o '^  --[a-z-]*'); do "
+                 "grep -q -e \"$option\" \"$EXAMPLES/../docs/tool.md\" \"$EXAMPLES/../docs/explain.md\" || { echo "
+                 "$option; exit 1; }; done");
 }
 
 static void mistakes_are_named(void **state)
@@ -112,8 +114,10 @@ static void culling_follows_the_winding(void **state)
         {"--orbit 180,0", true}, {"--orbit 180,0 --cull back", false}, {"--cull back", true},
         {"--cull front", false}, {"--cull back --winding cw", false},  {"--cull front --winding cw", true},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
-        assert_int_equal(coverage(render("quad %s", cases[i].arguments)).count > 0, cases[i].shows);
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        assert_int_equal(coverage(render_with_warnings("quad %s", cases[i].arguments)).count > 0, cases[i].shows);
+        assert_printed(cases[i].shows ? "" : "[all-culled]");
+    }
 }
 
 static void edges_and_vertices_can_be_drawn_alone(void **state)

@@ -18,6 +18,7 @@ static void misspelt_position(bool broken)
 static void wrong_call(bool broken)
 {
     use_camera(NULL);
+    glGetIntegerv(GL_MAX_TESS_GEN_LEVEL, &(GLint){0}); /* only to see if it is there */
     glEnable(broken ? GL_DEPTH : GL_DEPTH_TEST);
     draw_triangle();
 }
