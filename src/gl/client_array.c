@@ -1,7 +1,7 @@
 /* Arrays in the program's own memory. It may change them once a draw returns, so each draw copies what it reads. */
 #include "gl/context.h"
 
-enum { SMALLEST_STREAM = 64 * 1024, STREAM_ALIGNMENT = 16 };
+enum { SMALLEST_STREAM = 64 * 1024, LARGEST_STREAM = 8 << 20, STREAM_ALIGNMENT = 16 };
 
 uint8_t *stream_take(Stream *stream, size_t size, uint32_t *offset)
 {
@@ -9,11 +9,12 @@ uint8_t *stream_take(Stream *stream, size_t size, uint32_t *offset)
     if (storage && atomic_load(&storage->references) == 1) /* no recorded draw reads it */
         stream->used = 0;
     if (!storage || size > storage->size - stream->used) {
-        storage = size <= INT32_MAX ? storage_create(ROUND_UP(MAX(size, SMALLEST_STREAM), STREAM_ALIGNMENT)) : NULL;
+        size_t usual = storage && !stream->is_kept ? MIN(2 * (size_t)storage->size, LARGEST_STREAM) : SMALLEST_STREAM;
+        storage = size <= INT32_MAX ? storage_create(ROUND_UP(MAX(size, usual), STREAM_ALIGNMENT)) : NULL;
         if (!storage)
             return NULL;
         storage_release(stream->storage);
-        *stream = (Stream){storage, 0};
+        *stream = (Stream){storage, 0, stream->is_kept};
     }
     *offset = (uint32_t)stream->used;
     stream->used += ROUND_UP(size, STREAM_ALIGNMENT);

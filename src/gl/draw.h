@@ -8,10 +8,12 @@
 #include "gl/program.h"
 #include "gl/vertex_array.h"
 
-/* Storage that is filled from front to back with copies of client memory, and replaced when it is full. */
+/* Storage that is filled from front to back with copies of client memory, and replaced when it is full.
+ * It doubles until a frame fits, and is then reused without touching new pages. */
 typedef struct Stream {
     Storage *storage;
     size_t used;
+    bool is_kept; /* its pieces outlive frames, so it stays small */
 } Stream;
 
 typedef struct DrawPlan {

@@ -11,6 +11,7 @@ void legacy_init(Context *ctx)
     if (ctx->api != API_COMPAT)
         return;
     ctx->legacy.render = (RenderModeState){.mode = GL_RENDER, .feedback_type = GL_2D};
+    ctx->legacy.list.geometry.is_kept = true;
     ctx->legacy.client_unit = GL_TEXTURE0;
     ctx->legacy.index.mask = UINT32_MAX;
     transform_init(ctx);
