@@ -5,10 +5,12 @@
 static void place_in_window(Context *ctx, Vec4 position)
 {
     RasterPosition *raster = &ctx->legacy.raster;
-    *raster = (RasterPosition){.vertex = {position, vector_clamp_unit(current_value(ctx, ATTRIBUTE_COLOR)),
-                                          vector_clamp_unit(current_value(ctx, ATTRIBUTE_SECONDARY_COLOR))},
-                               .valid = true,
-                               .index = 1};
+    *raster = (RasterPosition){
+        .vertex = {.position = position,
+                   .color = vector_clamp_unit(current_value(ctx, ATTRIBUTE_COLOR)),
+                   .secondary_color = vector_clamp_unit(current_value(ctx, ATTRIBUTE_SECONDARY_COLOR))},
+        .valid = true,
+        .index = 1};
     if (ctx->legacy.fog.source == GL_FOG_COORD)
         raster->vertex.fog = current_value(ctx, ATTRIBUTE_FOG_COORD);
     for (unsigned i = 0; i < FIXED_UNITS; i++)

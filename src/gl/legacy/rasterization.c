@@ -112,7 +112,8 @@ void legacy_amend_fragment(const Context *ctx, FragmentState *fragment, Fragment
 {
     const LegacyState *legacy = &ctx->legacy;
     if (legacy->writes_only_depth) {
-        *fragment = (FragmentState){.tests = {true, ctx->depth.write, COMPARE_ALWAYS}};
+        *fragment = (FragmentState){
+            .tests = {.depth_test = true, .depth_write = ctx->depth.write, .depth_compare = COMPARE_ALWAYS}};
         return;
     }
     const AlphaTest *alpha = &legacy->alpha_test;
