@@ -1,6 +1,8 @@
 /* Work for each call: thousands of tiny draws, with something different changing between them, and old-style GL. */
 #include "harness.h"
 
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <string.h>
 
 enum { DRAWS = 2000 };
@@ -182,6 +184,17 @@ static void client_arrays_draw(float t)
     }
 }
 
+static void contexts_draw(float t)
+{
+    (void)t;
+    EGLDisplay display = eglGetCurrentDisplay();
+    EGLContext own = eglGetCurrentContext(), other = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, NULL);
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, other);
+    glGetString(GL_EXTENSIONS);
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, own);
+    eglDestroyContext(display, other);
+}
+
 static void no_setup(void)
 {
 }
@@ -207,6 +220,7 @@ const Scene scenes[] = {
     BETWEEN_DRAWS("stream-orphan", ORPHAN),
     BETWEEN_DRAWS("stream-map", MAP),
     {"small-passes", 64, 64, passes_setup, passes_draw, {0}},
+    {"new-context", 64, 64, no_setup, contexts_draw, {0}},
     {"legacy-begin-end", 640, 480, no_setup, begin_end_draw, {0}},
     {"legacy-lit", 640, 480, lit_setup, balls_draw, {0}},
     {"legacy-lists", 640, 480, lit_setup, balls_draw, {1}},

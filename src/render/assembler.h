@@ -1,7 +1,8 @@
 /* A worker's state while it turns batches into binned triangles, and the steps on the way:
  *
  *     geometry.c   shading a piece, and listing its primitives
- *     primitive.c  feedback and layers; sending each primitive its way
+ *     primitive.c  layers; sending each primitive its way
+ *     capture.c    transform feedback
  *     elements.*   finding the distinct vertices
  *     clip.c       clipping
  *     widen.c      points, lines and unfilled polygons, as triangles
@@ -33,7 +34,7 @@ typedef struct Assembler {
     uint32_t hot; /* an offset in the pool */
     const uint8_t *cold;
     Buffer cold_records[STAGE_FRAGMENT];
-    StorageRange feedback_room[MAX_FEEDBACK_BUFFERS];
+    uint64_t primitive_number; /* in the draw, for feedback */
     uint32_t stipple_count;
 
     uint32_t layer;
@@ -117,6 +118,9 @@ void clip_triangle(Assembler *a, const Triangle *triangle, Polygon *polygon);
 /* Gives the offsets of the ends. False if nothing is left. */
 bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2]);
 bool point_is_visible(const Assembler *a, uint32_t number);
+
+/* capture.c. The vertices are `base` more than the corners. */
+void capture_primitives(Assembler *a, const uint32_t *corners, uint32_t base, uint32_t count, Shape shape);
 
 /* widen.c */
 void add_point(Assembler *a, uint32_t number, uint32_t info);

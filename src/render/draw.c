@@ -53,7 +53,7 @@ static bool add_piece(Recorder *recorder)
     last->batch_work += work;
     last->vertices = span_union(last->vertices, recorder->vertices);
     renderer->geometry_cost += (uint64_t)work * PRIMITIVE_COST;
-    renderer->feedback = recorder->state->feedback;
+    recorder->piece.primitive_number += (uint64_t)piece->primitive_count * piece->instance_count;
     return true;
 }
 
@@ -169,6 +169,10 @@ static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
     Piece *piece = &recorder->piece;
     if (!snapshot_state(renderer, recorder->state, changes, recorder->shape))
         return false;
+    if (recorder->state->feedback) {
+        capture_plan(&renderer->capture, recorder->state->feedback, &renderer->last.geometry->layout, recorder->shape);
+        renderer->capture.counts = renderer->last.geometry->geometry;
+    }
     if (!call->index_size) {
         piece->base_vertex = call->first;
         piece->element_count = call->count;
@@ -190,6 +194,16 @@ static bool record(Recorder *recorder, unsigned changes, const DrawCall *call)
     return recorded;
 }
 
+static void finish_feedback(Renderer *renderer, Feedback *feedback, uint64_t vertices)
+{
+    for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
+        feedback->room[i].offset += (uint32_t)vertices * feedback->stride[i];
+        feedback->room[i].size -= (uint32_t)vertices * feedback->stride[i];
+    }
+    renderer->capture.feedback = NULL;
+    renderer->capture.counts = false;
+}
+
 void renderer_draw(Renderer *renderer, const DrawState *state, unsigned changes, const DrawCall *call)
 {
     const Shader *geometry = state->program->shaders[STAGE_GEOMETRY];
@@ -198,9 +212,12 @@ void renderer_draw(Renderer *renderer, const DrawState *state, unsigned changes,
                          .only = call->only,
                          .shape = topologies[geometry ? shader_info(geometry)->output_topology : call->topology].shape,
                          .piece = {.topology = call->topology, .index_size = call->index_size}};
+    uint64_t written = renderer->counts.primitives_written;
     bool recorded = record(&recorder, changes, call);
     if (!recorded)
         renderer->out_of_memory = true;
     if (!recorded || state->feedback)
         renderer_flush(renderer);
+    if (state->feedback)
+        finish_feedback(renderer, state->feedback, (renderer->counts.primitives_written - written) * recorder.shape);
 }

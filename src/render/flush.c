@@ -60,8 +60,7 @@ static uint32_t run_geometry(Renderer *renderer, uint32_t first)
             renderer->batches[i].done = false;
         renderer->pool_is_full = false;
         renderer->round++;
-        /* Feedback is written as it is made, so it takes one thread. */
-        pool_run(geometry_task, &pass, count - pass.first, renderer->feedback ? 0 : renderer->geometry_cost);
+        pool_run(geometry_task, &pass, count - pass.first, renderer->capture.counts ? 0 : renderer->geometry_cost);
         while (pass.first < count && renderer->batches[pass.first].done)
             pass.first++;
         if (renderer_is_lost(renderer))
@@ -168,6 +167,5 @@ void renderer_flush(Renderer *renderer)
     arena_reset(&renderer->arena);
     renderer->batch_count = 0;
     renderer->geometry_cost = 0;
-    renderer->feedback = NULL;
     renderer->last = (Recording){0};
 }

@@ -208,6 +208,7 @@ static void run_piece(Assembler *a, const Piece *piece)
         return;
     }
     uint64_t kept = a->triangles_kept;
+    a->primitive_number = piece->primitive_number;
     for (uint32_t instance = 0; instance < piece->instance_count; instance++)
         add_primitives(a, &stretch, corners, instance * window.vertex_count, piece->first_id);
     finish_vertices(a, kept);
@@ -239,16 +240,15 @@ void assemble_batch(Renderer *renderer, Batch *batch, int worker)
     a->pool = renderer->pool;
     a->failed = a->starved = false;
     a->last_group = a->stipple_count = 0;
-    if (renderer->feedback)
-        memcpy(a->feedback_room, renderer->feedback->room, sizeof a->feedback_room);
+    a->primitive_number = renderer->capture.counted;
     if (batch->clear)
         bin_clear(a, batch->clear->area);
     for (const Piece *piece = batch->pieces; piece && !a->failed; piece = piece->next)
         run_piece(a, piece);
     bin_finish(a);
     batch->done = !a->failed || a->starved;
-    if (renderer->feedback && batch->done)
-        memcpy(renderer->feedback->room, a->feedback_room, sizeof a->feedback_room);
+    if (renderer->capture.counts && batch->done)
+        renderer->capture.counted = a->primitive_number;
 }
 
 void assembler_destroy(Assembler *a)

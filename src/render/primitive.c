@@ -2,30 +2,6 @@
  * sent to the rasterizer. Filled triangles that need nothing more go there in bulk. */
 #include "render/assembler.h"
 
-static void capture(Assembler *a, const uint32_t *numbers, unsigned count)
-{
-    const Feedback *feedback = a->renderer->feedback;
-    StorageRange *room = a->feedback_room;
-    for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
-        uint64_t size = (uint64_t)feedback->stride[i] * count;
-        if (size && (!room[i].storage || size > room[i].size || room[i].offset + size > room[i].storage->size))
-            return;
-    }
-    for (unsigned vertex = 0; vertex < count; vertex++) {
-        const float *cold = cold_vertex(a, numbers[vertex]);
-        for (uint32_t i = 0; i < feedback->word_count; i++) {
-            const struct FeedbackWord *word = &feedback->words[i];
-            memcpy(room[word->buffer].storage->bytes + room[word->buffer].offset + word->offset,
-                   cold + slots_below(&a->plan->layout.cold, word->slot), 4);
-        }
-        for (int i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
-            room[i].offset += feedback->stride[i];
-            room[i].size -= feedback->stride[i];
-        }
-    }
-    a->batch->primitives_written++;
-}
-
 static void add_polygon(Assembler *a, const Stretch *stretch, uint32_t index, const uint32_t numbers[3], uint32_t info)
 {
     const GeometryPlan *plan = a->plan;
@@ -55,10 +31,6 @@ ALWAYS_INLINE void add_each(Assembler *a, const Stretch *stretch, const uint32_t
         uint32_t numbers[3], info = (first_id + primitive_id(stretch->topology, index)) & INFO_PRIMITIVE_ID;
         for (unsigned i = 0; i < shape; i++)
             numbers[i] = base + *corners++;
-        if (a->renderer->feedback)
-            capture(a, numbers, shape);
-        if (!plan->layout.hot_stride)
-            continue;
         if (plan->layer_word != NO_WORD) {
             uint32_t provoking = numbers[stretch->first_provokes ? 0 : shape - 1];
             uint32_t layer = float_bits(cold_vertex(a, provoking)[plan->layer_word]);
@@ -92,12 +64,15 @@ void add_primitives(Assembler *a, const Stretch *stretch, const uint32_t *corner
     const GeometryPlan *plan = a->plan;
     Shape shape = topologies[stretch->topology].shape;
     a->batch->primitives_generated += stretch->count;
+    if (a->renderer->capture.feedback)
+        capture_primitives(a, corners, base, stretch->count, shape);
+    if (!plan->layout.hot_stride)
+        return;
     if (shape == SHAPE_POINT)
         add_each(a, stretch, corners, base, first_id, SHAPE_POINT);
     else if (shape == SHAPE_LINE)
         add_each(a, stretch, corners, base, first_id, SHAPE_LINE);
-    else if (stretch->count < WORTH_BULK || !plan->layout.hot_stride || plan->has_unfilled_face ||
-             plan->layer_word != NO_WORD || a->renderer->feedback ||
+    else if (stretch->count < WORTH_BULK || plan->has_unfilled_face || plan->layer_word != NO_WORD ||
              (plan->shows_primitive_ids && primitive_id(stretch->topology, 1) != 1))
         add_each(a, stretch, corners, base, first_id, SHAPE_POLYGON);
     else

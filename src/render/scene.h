@@ -105,7 +105,8 @@ typedef struct Piece {
     uint32_t base_vertex;   /* added to the index, or to the element's number */
     uint32_t element_count;
     uint32_t first_primitive, primitive_count, first_instance, instance_count;
-    uint32_t first_id; /* the gl_PrimitiveID of the run's first primitive */
+    uint32_t first_id;         /* the gl_PrimitiveID of the run's first primitive */
+    uint64_t primitive_number; /* of its first, in the draw */
     uint8_t topology, index_size;
 } Piece;
 
@@ -185,6 +186,19 @@ typedef struct Keys {
     CoverKey cover;
 } Keys;
 
+/* A draw with feedback has the scene to itself. */
+typedef struct Capture {
+    const Feedback *feedback; /* or NULL */
+    bool counts;              /* primitives come from a geometry shader */
+    uint64_t counted;
+    uint32_t limit; /* the primitives that fit */
+    uint32_t run_count;
+    struct CaptureRun {
+        uint16_t from, to; /* in a cold record, and in a vertex of the buffer */
+        uint8_t size, buffer;
+    } runs[VERTEX_SLOTS];
+} Capture;
+
 typedef struct Worker {
     struct Assembler *assembler;
     struct Tile *tile;
@@ -201,8 +215,8 @@ struct Renderer {
     Arena arena;
     Batch *batches;
     uint32_t batch_count, batch_capacity;
-    uint64_t geometry_cost;           /* rough nanoseconds */
-    Feedback *feedback;               /* of the scene's last draw */
+    uint64_t geometry_cost; /* rough nanoseconds */
+    Capture capture;
     size_t held_bytes, weighed_bytes; /* of storage that is read: now, and when we last looked for orphans */
     Hold *holds;                      /* a hash set */
     uint32_t hold_count, hold_capacity;
@@ -251,6 +265,9 @@ const void *scene_snapshot(Renderer *renderer, const void *previous, const void 
 
 /* plan.c: keys and plans from the state, leaving out samplers and attributes. */
 void plan_pipeline(Renderer *renderer, const DrawState *state, Keys *keys, PixelPlan *pixels);
+
+/* capture.c */
+void capture_plan(Capture *capture, const Feedback *feedback, const VertexLayout *layout, Shape shape);
 
 /* snapshot.c: brings `renderer->last` up to date. False if memory ran out. */
 bool snapshot_state(Renderer *renderer, const DrawState *state, unsigned changes, Shape shape);
