@@ -56,7 +56,7 @@ bool client_bytes_locate(Context *ctx, Direction direction, const void *pointer,
                          uint8_t **bytes)
 {
     Buffer *buffer = direction == PACK ? ctx->buffers.pixel_pack : ctx->buffers.pixel_unpack;
-    *bytes = size ? (uint8_t *)pointer : NULL;
+    *bytes = size && !buffer ? (uint8_t *)pointer : NULL;
     if (!buffer)
         return true;
     uintptr_t offset = (uintptr_t)pointer;
