@@ -109,11 +109,12 @@ void gl_interleaved_arrays(Context *ctx, GLenum format, GLsizei stride, const vo
 }
 
 /* NULL if the array has no such element. */
-static const void *element_bytes(Context *ctx, const AttributeArray *array, int64_t element)
+static const void *element_bytes(Context *ctx, unsigned index, int64_t element)
 {
+    const AttributeArray *array = &ctx->arrays.bound->arrays[index];
     int64_t offset = array->divisor ? 0 : element * array->step;
     if (!array->buffer)
-        return array->layout.pointer ? (const char *)array->layout.pointer + offset : NULL;
+        return ctx->arrays.bound->in_client_memory >> index & 1 ? (const char *)array->layout.pointer + offset : NULL;
     offset += (int64_t)MIN((uintptr_t)array->layout.pointer, INT32_MAX);
     return range_fits(offset, array->format.bytes, array->buffer->size)
                ? buffer_bytes_to_read(ctx, array->buffer, offset)
@@ -124,7 +125,7 @@ static void give_element(Context *ctx, unsigned index, unsigned input, int64_t e
 {
     const AttributeArray *array = &ctx->arrays.bound->arrays[index];
     const ArrayLayout *layout = &array->layout;
-    const void *bytes = element_bytes(ctx, array, element);
+    const void *bytes = element_bytes(ctx, index, element);
     double aligned[4] = {0};
     if (bytes)
         memcpy(aligned, bytes, array->format.bytes);
