@@ -22,7 +22,7 @@ RULES = [
     (r"gl\w*Draw\w*Elements\w* GLenum type", "take_index_type()"),
     (r"gl(Draw\w+|ArrayElement) GLint (first|basevertex|i)", "take_vertex()"),
     (r"glPixelStore. .* param", "take_count()"),
-    (r"glEvalMesh. GLint .*", "take_count()"),
+    (r"glEvalMesh. GLint .*", "(GLint)take_below(12) - 3"),
     (r"\w+ GLenum \w+", "take_enum({group})"),
     (r"\w+ GLint internalformat", "take_enum({group})"),
     (r"\w+ GLbitfield \w+", "take_bits()"),

@@ -192,10 +192,25 @@ static void new_storage_is_zero_and_may_sample_itself(void)
     assert_error(GL_NO_ERROR);
 }
 
+static void offsets_are_never_taken_for_addresses(void)
+{
+    enter_new_context(TEST_COMPAT);
+    GLuint buffer = make_buffer(GL_ARRAY_BUFFER, sizeof greens, greens);
+    glVertexPointer(2, GL_FLOAT, 0, (void *)8);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glDeleteBuffers(1, &buffer);
+    make_buffer(GL_PIXEL_UNPACK_BUFFER, sizeof greens, greens);
+    glNewList(1, GL_COMPILE_AND_EXECUTE);
+    assert_raises(glDrawArrays(GL_POINTS, 0, 2), GL_NO_ERROR);
+    assert_raises(glPixelMapfv(GL_PIXEL_MAP_R_TO_R, 2, (void *)1024), GL_INVALID_OPERATION);
+    glEndList();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ISOLATED_TEST(indices_offsets_and_strides, 10, 64),
+        ISOLATED_TEST(offsets_are_never_taken_for_addresses, 10, 64),
         ISOLATED_TEST(array_subscripts, 10, 64),
         ISOLATED_TEST(texel_coordinates, 10, 64),
         ISOLATED_TEST(positions_that_are_no_numbers, 10, 96),
