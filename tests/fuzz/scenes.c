@@ -68,17 +68,22 @@ static void make_program(void)
     glUseProgram(program);
 }
 
+static GLsizei take_size(void)
+{
+    return 1 + (GLsizei)take_below(take_below(2) ? 5 : 70);
+}
+
 static GLuint make_texture_of(GLenum target)
 {
     GLuint texture = 0;
     GLenum format = take_enum(&enums_InternalFormat);
-    GLsizei width = take_count(), height = take_below(2) ? take_count() : width, levels = 1 + (GLsizei)take_below(3);
+    GLsizei width = take_size(), height = take_below(2) ? take_size() : width, levels = 1 + (GLsizei)take_below(3);
     glGenTextures(1, &texture);
     glBindTexture(target, texture);
     switch (target) {
     case GL_TEXTURE_1D: EXTENSION(glTexStorage1D)(target, levels, format, width); break;
     case GL_TEXTURE_3D:
-    case GL_TEXTURE_2D_ARRAY: EXTENSION(glTexStorage3D)(target, levels, format, width, height, take_count()); break;
+    case GL_TEXTURE_2D_ARRAY: EXTENSION(glTexStorage3D)(target, levels, format, width, height, take_size()); break;
     case GL_TEXTURE_BUFFER: glTexBuffer(target, format, take_name()); break;
     case GL_TEXTURE_2D_MULTISAMPLE: glTexImage2DMultisample(target, 4, format, width, height, GL_TRUE); break;
     default: EXTENSION(glTexStorage2D)(target, levels, format, width, height);
@@ -116,6 +121,17 @@ static void attach_target(void)
         glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);
     else
         glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE && take_below(16) < 15)
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+static void change_rendering(void)
+{
+    glEnable(TAKE_ONE_OF(GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_DEPTH_CLAMP, GL_CLIP_DISTANCE0, GL_SCISSOR_TEST,
+                         GL_PROGRAM_POINT_SIZE, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_LINE_SMOOTH,
+                         GL_LIGHTING, GL_TEXTURE_2D, GL_FOG, GL_LINE_STIPPLE, GL_POINT_SMOOTH, GL_COLOR_LOGIC_OP));
+    if (take_below(4) == 3)
+        glUseProgram(0);
 }
 
 static void fill_buffer(void)
@@ -135,8 +151,8 @@ static void feed_positions(void)
 
 static void draw(void)
 {
-    GLenum mode = take_below(GL_TRIANGLE_STRIP_ADJACENCY + 1);
-    glDrawArrays(mode, 0, take_count());
+    GLenum mode = take_below(take_below(4) < 3 ? GL_TRIANGLE_FAN + 1 : GL_TRIANGLE_STRIP_ADJACENCY + 1);
+    glDrawArrays(mode, 0, (GLsizei)take_below(SIZE));
 }
 
 static void draw_immediately(void)
@@ -159,6 +175,7 @@ static void start_drawing(void)
     draw();
 }
 
-Step *const scene_steps[] = {start_drawing,  make_program, make_texture, upload_level, attach_target,    fill_buffer,
-                             feed_positions, draw,         draw,         draw,         draw_immediately, read_back};
+Step *const scene_steps[] = {start_drawing,   make_program, make_texture, upload_level, attach_target,    fill_buffer,
+                             feed_positions,  draw,         draw,         draw,         draw_immediately, read_back,
+                             change_rendering};
 const size_t scene_step_count = sizeof scene_steps / sizeof *scene_steps;
