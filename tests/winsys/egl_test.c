@@ -11,7 +11,7 @@
 static EGLDisplay display;
 static EGLConfig config;
 
-static int open_display(void **state)
+static int initialize(void **state)
 {
     (void)state;
     display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
@@ -295,7 +295,7 @@ static void a_forked_child_goes_on_drawing(void **state)
     assert_pixel(0, 0, RED);
 }
 
-#define TEST(function) cmocka_unit_test_setup_teardown(function, open_display, terminate)
+#define TEST(function) cmocka_unit_test_setup_teardown(function, initialize, terminate)
 
 int main(void)
 {
