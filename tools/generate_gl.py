@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the glue of the GL layer: enums, prototypes, entry points with their recorders and lookup, and the extension table.
+"""Writes the glue of the GL layer: enums, prototypes, entry points, list recorders and the extension table.
 
 A call is implemented if a C file of the layer defines its function, or the function that its family calls.
 """
@@ -135,7 +135,8 @@ def entry_point(call: Call, body: Optional[str], notes: Annotations) -> Iterator
         yield f"static {call.result} entry_{stem}({', '.join(declarations(call)) or 'void'})\n{{"
         yield from unused(call, body)
         yield "    Context *ctx = thread_context;"
-        yield f"    if (!call_begin(ctx, CALL_{stem}, {gate_of(call, notes)}))\n        return{' 0' if returns else ''};"
+        yield f"    if (!call_begin(ctx, CALL_{stem}, {gate_of(call, notes)}))"
+        yield f"        return{' 0' if returns else ''};"
         yield f"    {call.result + ' returned = ' if returns else ''}{body};"
         yield "    call_end(ctx);" + ("\n    return returned;" if returns else "") + "\n}"
     for name in [call.name] + call.aliases:

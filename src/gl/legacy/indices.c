@@ -41,8 +41,8 @@ static bool read_layer(Context *ctx, Source *source, Extent size, GLint layer, u
 static void *look_up(Context *ctx, Source *source, Extent size, bool makes_colors)
 {
     size_t area = (size_t)size.width * size.height;
-    uint32_t *indices = calloc(area, sizeof *indices);
-    void *results = indices ? calloc(area * size.depth, makes_colors ? sizeof(Vec4) : 1) : NULL;
+    uint32_t *indices = calloc(area + 1, sizeof *indices);
+    void *results = indices ? calloc(area * size.depth + 1, makes_colors ? sizeof(Vec4) : 1) : NULL;
     bool done = results;
     for (GLint layer = 0; done && layer < size.depth; layer++) {
         done = read_layer(ctx, source, size, layer, indices);

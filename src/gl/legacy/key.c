@@ -88,7 +88,7 @@ static unsigned coordinates_wanted(const Context *ctx, const VariantKey *key)
 {
     if (key->makes_fragment)
         return 0;
-    if (key->purpose == FOR_CAPTURE)
+    if (key->purpose == FOR_CAPTURE || !ctx->programs.executable)
         return UINT8_MAX;
     const GlslStage *stages = ctx->programs.executable->linked->stages;
     if (stages[STAGE_GEOMETRY].shader || !stages[STAGE_FRAGMENT].shader)
