@@ -166,8 +166,8 @@ static void check_subject(const Options *options)
         has_scene |= options->shaders[stage] != NULL;
     if (has_scene == (options->program != NULL))
         fail_usage("give either a program after --, or a model or shader");
-    const char *name = options->model ? basename(options->model) : "";
-    if (strchr(options->model ? options->model : "", '/') && !strchr(name, '.') && access(options->model, X_OK) == 0)
+    const char *last_slash = options->model ? strrchr(options->model, '/') : NULL;
+    if (last_slash && !strchr(last_slash, '.') && access(options->model, X_OK) == 0)
         fail_usage("to run a program, put -- before it: -- %s", options->model);
 }
 

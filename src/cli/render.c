@@ -1,6 +1,7 @@
 /* clipspace render: draws each frame without a window, and writes it out. */
 #include "canvas.h"
 #include "commands.h"
+#include "draft.h"
 #include "findings.h"
 #include "output.h"
 #include "scene.h"
@@ -61,6 +62,16 @@ static bool render_frames(Scene *scene, Output *output, Stopwatch *stopwatch)
     return all_flat;
 }
 
+static bool can_be_read_again(const Options *options)
+{
+    bool has_stream = options->model && is_stream(options->model);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        has_stream |= options->shaders[stage] && is_stream(options->shaders[stage]);
+    for (size_t i = 0; i < options->textures.count; i++)
+        has_stream |= is_stream(options->textures.items[i].text);
+    return !has_stream;
+}
+
 /* Draws the first frame again, with the driver looking for the reason. */
 static void explain_flat_picture(const Options *options, int frame)
 {
@@ -100,7 +111,7 @@ int command_render(const Options *options)
         inquiry_free(&inquiry);
         return status ? status : verdict;
     }
-    if (is_flat && options->driver == DRIVER_CLIPSPACE)
+    if (is_flat && options->driver == DRIVER_CLIPSPACE && can_be_read_again(options))
         explain_flat_picture(options, output.frames.first);
     return status;
 }

@@ -127,7 +127,7 @@ static void print_fragment(const cJSON *fragment)
     print_draw(fragment);
     printf(", to framebuffer %lld\n", number_of(fragment, "framebuffer"));
     FOR_EACH (corner, FIELD(fragment, "corners"))
-        print_numbers("  corner   ", corner, "\n");
+        print_numbers("  corner   ", corner, cJSON_IsString(corner) ? "behind the camera\n" : "\n");
     print_steps(fragment);
     bool changed = !cJSON_Compare(FIELD(fragment, "before"), FIELD(fragment, "after"), true);
     print_contents(changed ? "before" : "holds", FIELD(fragment, "before"));

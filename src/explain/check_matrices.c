@@ -46,7 +46,7 @@ static void check_lens(Draw *draw, const Matrix *matrix)
     Lens lens = {{INFINITY, fabsf(matrix->values[5])}, 0, 0};
     if (!lens_of(matrix->values, &lens) && !(is_pure && isinf(matrix->values[0])))
         return;
-    double aspect = is_pure ? fabs(matrix->values[5] / matrix->values[0]) : lens.zoom[1] / lens.zoom[0];
+    double aspect = is_pure ? fabsf(matrix->values[5] / matrix->values[0]) : lens.zoom[1] / lens.zoom[0];
     bool is_rounded_down = is_near(aspect, floor(wanted), 1e-5) && !is_near(aspect, wanted, 0.02);
     if (is_pure || is_rounded_down || is_near(aspect, wanted, 1e-3))
         check_field_of_view(draw, matrix, &lens);

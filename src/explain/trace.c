@@ -172,10 +172,13 @@ static void put_corners(const Draw *draw, Record *record, uint64_t primitive)
     const Outline *outline = &draw->outline;
     record_open(record, "corners", '[');
     for (unsigned corner = 0; outline_has(draw, primitive) && corner < outline->corners; corner++) {
+        const float *position = outline->positions[primitive * outline->corners + corner];
         float device[3], window[3];
-        window_position(&draw->take->state.raster, outline->positions[primitive * outline->corners + corner], device,
-                        window);
-        put_floats(record, NULL, window, 3);
+        window_position(&draw->take->state.raster, position, device, window);
+        if (position[3] > 0)
+            put_floats(record, NULL, window, 3);
+        else
+            put_text(record, NULL, "behind the camera");
     }
     record_close(record, ']');
 }

@@ -193,6 +193,7 @@ static void render_says_why_it_drew_nothing(void **state)
     assert_shell("clipspace render cube flat.vert -o out.png");
     assert_printed("flat.vert:4: error [zero-area]");
     assert_printed("4 | gl_Position.xy = vec2(0.5);");
+    assert_shell("cat flat.vert | clipspace render cube --vert /dev/stdin -o out.png");
     write_text("nan.frag", "void main() { gl_FragColor = vec4(sqrt(gl_FragCoord.x - 400.0)); }\n");
     assert_int_equal(shell("clipspace render nan.frag --explain --fail-on-findings -o out.png"), 3);
     assert_printed("nan.frag:1: error [nan-color]");

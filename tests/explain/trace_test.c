@@ -106,6 +106,15 @@ static void fixed_function_and_geometry_shaders_are_traced(void **state)
     assert_printed("written");
 }
 
+static void a_clipped_triangle_is_one_fragment(void **state)
+{
+    (void)state;
+    assert_shell("clipspace trace --pixel 400,100 plane --subdivisions 1 --camera 0,-0.1,0.02 --target 0,0.3,0 > said"
+                 " && grep -c 'in  *gl_FragCoord' said && grep corner said");
+    assert_printed("1\n  corner");
+    assert_printed("behind the camera");
+}
+
 static void questions_are_checked(void **state)
 {
     (void)state;
@@ -125,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_vertex_goes_through_every_space),
         cmocka_unit_test(shaders_print_for_the_chosen_pixel),
         cmocka_unit_test(fixed_function_and_geometry_shaders_are_traced),
+        cmocka_unit_test(a_clipped_triangle_is_one_fragment),
         cmocka_unit_test(questions_are_checked),
     };
     return RUN_TOOL_TESTS(tests);
