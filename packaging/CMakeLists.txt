@@ -35,9 +35,10 @@ foreach(header KHR/khrplatform EGL/egl EGL/eglext EGL/eglplatform GL/gl GL/glext
     install(FILES ${khronos_headers}/${header}.h DESTINATION ${api_headers}/${folder})
 endforeach()
 
-install(EXPORT Clipspace NAMESPACE Clipspace:: FILE ClipspaceConfig.cmake DESTINATION lib/cmake/Clipspace)
+install(EXPORT Clipspace NAMESPACE Clipspace:: FILE ClipspaceTargets.cmake DESTINATION lib/cmake/Clipspace)
 write_basic_package_version_file(ClipspaceConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ClipspaceConfigVersion.cmake DESTINATION lib/cmake/Clipspace)
+install(FILES ClipspaceConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ClipspaceConfigVersion.cmake
+    DESTINATION lib/cmake/Clipspace)
 
 function(install_pkg_config name libraries)
     configure_file(clipspace.pc.in ${name}.pc @ONLY)
