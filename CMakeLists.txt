@@ -23,7 +23,8 @@ add_compile_definitions(_GNU_SOURCE CLIPSPACE_VERSION="${PROJECT_VERSION}")
 
 if(CLIPSPACE_SANITIZE)
     # Empty lists are walked from NULL to NULL + 0, which the check on pointer overflow would report.
-    set(sanitizers_address -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow)
+    set(sanitizers_address -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
+        -fno-sanitize-coverage=trace-cmp)
     set(sanitizers_thread -fsanitize=thread)
     set(CMAKE_C_FLAGS_RELEASE "-O1 -gline-tables-only -gdwarf-4 -fno-omit-frame-pointer")
     add_compile_options(${sanitizers_${CLIPSPACE_SANITIZE}})

@@ -49,6 +49,7 @@ target_link_libraries(clipspace_static INTERFACE m pthread ${CMAKE_DL_LIBS})
 set_target_properties(clipspace_static PROPERTIES
     OUTPUT_NAME clipspace
     LINKER_LANGUAGE C
+    EXCLUDE_FROM_ALL $<BOOL:${CLIPSPACE_SANITIZE}> # a sanitizer's sections refer to the names that are dropped
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # What a program links to use OSMesa.
