@@ -12,4 +12,4 @@ endforeach()
 # This one needs no window. Its folder is also a project of its own, which links an installed Clipspace.
 add_executable(example_triangle headless/triangle.c)
 set_target_properties(example_triangle PROPERTIES OUTPUT_NAME triangle)
-target_link_libraries(example_triangle PRIVATE clipspace_driver)
+target_link_libraries(example_triangle PRIVATE Clipspace::Driver)

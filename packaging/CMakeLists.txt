@@ -7,14 +7,13 @@ set(api_headers include/clipspace/api) # not include/clipspace itself, whose mat
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME driver)
 
 # The same three names serve find_package and FetchContent.
-foreach(name Driver Static Math)
-    string(TOLOWER clipspace_${name} target)
-    add_library(Clipspace::${name} ALIAS ${target})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-endforeach()
-foreach(target clipspace_driver clipspace_static)
-    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-endforeach()
+add_library(Clipspace::Driver ALIAS clipspace_shared)
+add_library(Clipspace::Static ALIAS clipspace_static)
+add_library(Clipspace::Math ALIAS clipspace_math)
+set_target_properties(clipspace_driver PROPERTIES EXPORT_NAME Driver)
+set_target_properties(clipspace_static PROPERTIES EXPORT_NAME Static)
+set_target_properties(clipspace_math PROPERTIES EXPORT_NAME Math)
+target_include_directories(clipspace_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 install(TARGETS clipspace_driver clipspace_static EXPORT Clipspace
     LIBRARY DESTINATION ${private_folder}
     ARCHIVE DESTINATION ${private_folder}

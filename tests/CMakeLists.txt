@@ -37,7 +37,7 @@ clipspace_test_folder(ir LIBRARIES stages_support)
 
 # Another architecture has no libglvnd here, so its tests link the driver itself.
 if(CMAKE_CROSSCOMPILING)
-    set(gl_library clipspace_driver)
+    set(gl_library Clipspace::Driver)
 else()
     pkg_check_modules(GLVND REQUIRED IMPORTED_TARGET egl opengl)
     set(gl_library PkgConfig::GLVND)

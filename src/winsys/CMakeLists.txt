@@ -52,9 +52,13 @@ set_target_properties(clipspace_static PROPERTIES
     EXCLUDE_FROM_ALL $<BOOL:${CLIPSPACE_SANITIZE}> # a sanitizer's sections refer to the names that are dropped
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# What a program links to use OSMesa.
-add_library(clipspace_osmesa INTERFACE)
-add_dependencies(clipspace_osmesa clipspace_driver)
-target_include_directories(clipspace_osmesa INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_directories(clipspace_osmesa INTERFACE ${PROJECT_BINARY_DIR}/osmesa)
-target_link_libraries(clipspace_osmesa INTERFACE -l:libOSMesa.so.8)
+# What programs link. Given the driver's own target, the linker would record its path in place of the missing soname.
+function(clipspace_link_by_name target folder name)
+    add_library(${target} INTERFACE)
+    add_dependencies(${target} clipspace_driver)
+    target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR}/include)
+    target_link_directories(${target} INTERFACE ${folder})
+    target_link_libraries(${target} INTERFACE -l:${name})
+endfunction()
+clipspace_link_by_name(clipspace_shared ${PROJECT_BINARY_DIR} libclipspace.so)
+clipspace_link_by_name(clipspace_osmesa ${PROJECT_BINARY_DIR}/osmesa libOSMesa.so.8)
