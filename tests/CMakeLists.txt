@@ -58,8 +58,9 @@ foreach(cpu avx2 interpreter)
 endforeach()
 add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
 
-if(CMAKE_CROSSCOMPILING) # nor has it Mesa or X
-    set_tests_properties(gl_pipeline_llvmpipe_test PROPERTIES DISABLED TRUE)
+# Nor has it Mesa or X. An emulator would take minutes over same_bytes_test, whose scenes the hashes sample.
+if(CMAKE_CROSSCOMPILING)
+    set_tests_properties(gl_pipeline_llvmpipe_test gl_pipeline_same_bytes_test PROPERTIES DISABLED TRUE)
     return()
 endif()
 add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)

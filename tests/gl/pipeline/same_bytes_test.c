@@ -45,9 +45,6 @@ static void mixed_state(void **state)
 static void several_passes(void **state)
 {
     (void)state;
-#ifdef EMULATED
-    skip(); /* it would take minutes, and what it tests has no code of an architecture's own */
-#endif
     assert_same(large_scenes, sizeof large_scenes / sizeof *large_scenes,
                 (const char *[]){"CLIPSPACE_THREADS=3", "CLIPSPACE_THREADS=17", "CLIPSPACE_VISIBILITY_FIRST=0",
                                  "CLIPSPACE_CPU=avx2", NULL});
