@@ -21,6 +21,7 @@ static void each_base_format_keeps_its_components(void **state)
         {GL_R8, 0x330000ff, 0x330000ff},        {GL_ALPHA, 0x000000cc, 0x000000cc},
         {GL_LUMINANCE, 0x333333ff, 0x330000ff}, {GL_LUMINANCE12_ALPHA4, 0x333333cc, 0x330000cc},
         {GL_INTENSITY, 0x33333333, 0x330000ff}, {GL_SRGB8_ALPHA8, 0x082251cc, 0x336699cc},
+        {GL_SR8_EXT, 0x080000ff, 0x330000ff},
     };
     make_texture(GL_TEXTURE_2D);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
