@@ -79,12 +79,7 @@ static void a_decimal_comma_changes_nothing(void)
 
 static void a_small_stack_is_enough(void)
 {
-    pthread_t thread;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, SANITIZED ? 2 << 20 : 128 << 10);
-    assert_int_equal(pthread_create(&thread, &attributes, check_frames, NULL), 0);
-    pthread_join(thread, NULL);
+    run_on_stack(check_frames, NULL, 128);
 }
 
 static void executable_memory_may_be_denied(void)

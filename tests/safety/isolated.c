@@ -1,6 +1,7 @@
 #include "safety/isolated.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,6 +60,17 @@ void run_isolated(void **isolated)
 {
     running = *isolated;
     run_child(run_under_caps);
+}
+
+void run_on_stack(void *(*body)(void *), void *argument, size_t kilobytes)
+{
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kilobytes << (SANITIZED ? 14 : 10));
+    assert_int_equal(pthread_create(&thread, &attributes, body, argument), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }
 
 void enter_new_context(TestApi api)

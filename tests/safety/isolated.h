@@ -33,6 +33,8 @@ pid_t start_child(void (*body)(void));
 int child_status(pid_t child); /* the exit status; a signal fails the test */
 void run_child(void (*body)(void));
 
+void run_on_stack(void *(*body)(void *), void *argument, size_t kilobytes); /* on a thread, and waits */
+
 void enter_new_context(TestApi api);
 size_t bytes_in_use(void); /* all that is mapped, less what malloc has to spare */
 double cpu_seconds(void);  /* of the process */

@@ -102,6 +102,51 @@ static void fifty_thousand_lines_compile_and_run(void)
     free(source);
 }
 
+/* `before`, which may print its number, and `after` repeat around `middle`. They leave 1 in `r`. */
+typedef struct Pattern {
+    const char *before, *middle, *after;
+    int repeats;
+} Pattern;
+
+static void *draw_pattern(void *argument)
+{
+    const Pattern *pattern = argument;
+    char *source = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&source, &size);
+    fputs("out vec4 result; void main() { float x = gl_FragCoord.x, r = 0.0;", file);
+    for (int i = 0; i < pattern->repeats; i++)
+        fprintf(file, pattern->before, i);
+    fputs(pattern->middle, file);
+    for (int i = 0; i < pattern->repeats; i++)
+        fputs(pattern->after, file);
+    fputs("result = vec4(r); }", file);
+    fclose(file);
+    enter_new_context(TEST_CORE);
+    use_program(NULL, source);
+    glViewport(0, 0, 2, 2);
+    draw_everywhere();
+    assert_int_equal(count_pixels(WHITE), 4);
+    leave_context();
+    free(source);
+    return NULL;
+}
+
+static void deep_and_branching_shaders_draw_on_a_small_stack(void)
+{
+    enum { MANY = SANITIZED ? 500 : 5000 };
+    static Pattern patterns[] = {
+        {"if (x > -%d.5) {", "r = 1.0;", "}", 70},
+        {"for (float i = %d.0; r < x / x; i++) {", "r++;", "}", 70},
+        {"if (x < -%d.5) r = x; else ", "r = 1.0;", "", MANY},
+        {"if (x > %d.0) r += x;", "r = min(r + 1.0, 1.0);", "", MANY},
+        {"if (x < -%d.5) return;", "r = 1.0;", "", MANY},
+        {"while (r < x - %d.0) r++;", "r = min(r, 1.0);", "", MANY},
+    };
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
+        run_on_stack(draw_pattern, &patterns[i], 256);
+}
+
 /* Each of these is within the front end's limits, but would grow too large as machine code. */
 static void what_could_not_be_drawn_does_not_link(void)
 {
@@ -128,6 +173,7 @@ int main(void)
         ISOLATED_TEST(a_slow_frame_is_not_reset, 10, 64),
         ISOLATED_TEST(an_endless_loop_resets_only_its_context, 10, 64),
         ISOLATED_TEST(fifty_thousand_lines_compile_and_run, 3, 400),
+        ISOLATED_TEST(deep_and_branching_shaders_draw_on_a_small_stack, 10, 400),
         ISOLATED_TEST(what_could_not_be_drawn_does_not_link, 5, 600),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
