@@ -9,13 +9,54 @@ static size_t byte_count(const Picture *picture)
     return (size_t)picture->width * (size_t)picture->height * 4;
 }
 
+enum { READ_AHEAD = 128 /* bytes, which stb_image buffers, and may look at to tell formats apart */ };
+
+/* stb_image carries on when a JPEG, BMP, TGA or PNM ends early, so we watch for it asking for more. */
+typedef struct Reader {
+    const char *next, *end;
+    bool ran_out;
+} Reader;
+
+static int read_bytes(void *context, char *to, int wanted)
+{
+    Reader *reader = context;
+    int count = reader->end - reader->next < wanted ? (int)(reader->end - reader->next) : wanted;
+    reader->ran_out |= wanted == READ_AHEAD ? !count : count < wanted;
+    memcpy(to, reader->next, (size_t)count);
+    reader->next += count;
+    return count;
+}
+
+static void skip_bytes(void *context, int count)
+{
+    Reader *reader = context;
+    reader->next = reader->end - reader->next < count ? reader->end : reader->next + count;
+}
+
+static int is_at_end(void *context)
+{
+    const Reader *reader = context;
+    return reader->next == reader->end;
+}
+
 const char *picture_decode(Picture *picture, const void *bytes, size_t size)
 {
     if (size > INT_MAX)
         return "the file is too large";
-    int channels;
+    enum { LARGEST_SIDE = 32768 };
+    int *width = &picture->width, *height = &picture->height, channels;
+    if (stbi_info_from_memory(bytes, (int)size, width, height, &channels) &&
+        (*width > LARGEST_SIDE || *height > LARGEST_SIDE))
+        return "it is more than 32768 pixels across";
+    Reader reader = {bytes, (const char *)bytes + size, false};
+    stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     stbi_set_flip_vertically_on_load(true);
-    picture->pixels = stbi_load_from_memory(bytes, (int)size, &picture->width, &picture->height, &channels, 4);
+    picture->pixels = size < READ_AHEAD ? stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4)
+                                        : stbi_load_from_callbacks(&callbacks, &reader, width, height, &channels, 4);
+    if (reader.ran_out) {
+        stbi_image_free(picture->pixels);
+        picture->pixels = NULL;
+    }
     return picture->pixels ? NULL : "it is not a whole PNG, JPEG, BMP, TGA, GIF, PSD, HDR or PNM picture";
 }
 

@@ -239,6 +239,21 @@ static void broken_models_are_refused(void **state)
     assert_refused(".", "Is a directory");
 }
 
+static void broken_pictures_are_refused(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {"png", "jpg", "bmp", "tga", "gif", "ppm"};
+    assert_shell("ffmpeg -v error -f lavfi -i testsrc=size=96x96:d=0.04 whole.png whole.jpg whole.bmp whole.tga "
+                 "whole.gif whole.ppm");
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        render("cube --texture whole.%s", kinds[i]);
+        assert_shell("head -c $(($(wc -c <whole.%s) * 2 / 3)) whole.%s >cut", kinds[i], kinds[i]);
+        assert_refused("cube --texture cut", "it is not a whole");
+    }
+    write_text("huge.ppm", "P6 1000000 100 255 ");
+    assert_refused("cube --texture huge.ppm", "more than 32768 pixels");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +268,7 @@ int main(void)
         cmocka_unit_test(text_models_may_be_saved_in_any_way),
         cmocka_unit_test(real_models_of_each_format_render),
         cmocka_unit_test(broken_models_are_refused),
+        cmocka_unit_test(broken_pictures_are_refused),
     };
     return RUN_TOOL_TESTS(tests);
 }
