@@ -5,8 +5,16 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
+
+/* A number from the environment, for runs longer than the usual. */
+static inline uint64_t test_setting(const char *name, uint64_t usual)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : usual;
+}
 
 typedef struct Random {
     uint64_t state;

@@ -1,19 +1,12 @@
 /* Long inputs of seeded noise for the fuzzer of calls. With no search for coverage they are quick, and need no
  * libFuzzer. CLIPSPACE_TEST_PROGRAMS says how many, and CLIPSPACE_TEST_SEED where to start. */
-#include <stdlib.h>
-
 #include "fuzz/arguments.h"
 
 enum { SEQUENCES = 100, BYTES = 4000 };
 
-static uint64_t setting(const char *name, uint64_t otherwise)
-{
-    return getenv(name) ? strtoull(getenv(name), NULL, 10) : otherwise;
-}
-
 static void any_calls_leave_a_working_driver(void **state)
 {
-    uint64_t first = setting("CLIPSPACE_TEST_SEED", 1), count = setting("CLIPSPACE_TEST_PROGRAMS", SEQUENCES);
+    uint64_t first = test_setting("CLIPSPACE_TEST_SEED", 1), count = test_setting("CLIPSPACE_TEST_PROGRAMS", SEQUENCES);
     for (uint64_t seed = first; seed < first + count; seed++) {
         uint8_t input[BYTES];
         Random random = {seed};

@@ -175,8 +175,7 @@ static void check_shader(uint64_t seed)
 static void optimised_code_agrees_with_the_source(void **state)
 {
     (void)state;
-    const char *setting = getenv("CLIPSPACE_TEST_PROGRAMS");
-    uint64_t count = setting ? strtoull(setting, NULL, 10) : PROGRAMS;
+    uint64_t count = test_setting("CLIPSPACE_TEST_PROGRAMS", PROGRAMS);
     for (uint64_t seed = 1; seed <= count; seed++)
         check_shader(seed);
 }

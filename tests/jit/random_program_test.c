@@ -230,8 +230,7 @@ static void check_program(uint64_t seed)
 static void back_ends_agree_with_the_source(void **state)
 {
     (void)state;
-    const char *setting = getenv("CLIPSPACE_TEST_PROGRAMS");
-    uint64_t count = setting ? strtoull(setting, NULL, 10) : PROGRAMS;
+    uint64_t count = test_setting("CLIPSPACE_TEST_PROGRAMS", PROGRAMS);
     FloatMode callers = float_mode_enter();
     for (uint64_t seed = 1; seed <= count; seed++)
         check_program(seed);
