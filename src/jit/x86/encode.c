@@ -53,7 +53,7 @@ uint8_t *encode_vector(uint8_t *out, uint32_t opcode, Length length, unsigned r,
     if (length == ZMM || (opcode & EVEX_ONLY) || rm.broadcast || (r | source | rm.base) >= 16) {
         *out++ = 0x62;
         *out++ = (uint8_t)(inverted << 5 | (~r & 16) | map);
-        *out++ = (uint8_t)(tail | 4);
+        *out++ = (uint8_t)(tail | 4 | (opcode & WIDE_IN_EVEX ? 0x80 : 0));
         *out++ = (uint8_t)(length << 5 | rm.broadcast << 4 | (~source & 16) >> 1 | mask);
         scale = rm.broadcast ? 2 : touches ? touches : 4 + length;
     } else if (map == 1 && (inverted & 3) == 3 && !(opcode & WIDE)) {

@@ -38,6 +38,7 @@ enum {
     TOUCHES_16 = 4 << 14,
     /* Store only the lanes of mask register 2. */
     UNDER_K2 = 2 << 17,
+    WIDE_IN_EVEX = 1 << 20,
 };
 
 typedef enum Length { XMM, YMM, ZMM } Length;

@@ -32,7 +32,8 @@ static Operand staged(Backend *backend, Operand operand, unsigned slot)
 
 static void gather_quad(Backend *backend, unsigned r, Operand base, Operand offsets, unsigned lane, unsigned pieces)
 {
-    static const uint32_t first_piece[] = {[1] = VLOAD, [2] = WIDE | PF3 | M0F | TOUCHES_8 | 0x7e, [4] = VMOVD_IN};
+    static const uint32_t first_piece[] = {
+        [1] = VLOAD, [2] = WIDE_IN_EVEX | PF3 | M0F | TOUCHES_8 | 0x7e, [4] = VMOVD_IN};
     sized(backend, first_piece[pieces], XMM, r, 0, indirect(backend, base, offsets, lane));
     for (unsigned i = 1; i < pieces; i++) {
         uint32_t insert = P66 | M0F3A | 0x22 | (pieces == 2 ? WIDE | TOUCHES_8 : TOUCHES_4);
