@@ -29,7 +29,7 @@ if(CLIPSPACE_SANITIZE)
     set(CMAKE_C_FLAGS_RELEASE "-O1 -gline-tables-only -gdwarf-4 -fno-omit-frame-pointer")
     add_compile_options(${sanitizers_${CLIPSPACE_SANITIZE}})
     add_compile_definitions(CLIPSPACE_SANITIZE CLIPSPACE_SANITIZE_${CLIPSPACE_SANITIZE})
-    add_link_options(${sanitizers_${CLIPSPACE_SANITIZE}})
+    add_link_options(${sanitizers_${CLIPSPACE_SANITIZE}} LINKER:--as-needed)
 endif()
 
 find_package(PkgConfig REQUIRED)
