@@ -30,6 +30,8 @@ static void emit_binned(Assembler *a)
         touched += !cursors[a->binned_tile[i]]++;
     }
     SegmentGroup *group = add_group(a, touched, count, &next);
+    for (uint32_t i = 0; group && i < count; i += 4)
+        __builtin_prefetch(a->pool + next + i * sizeof(Triangle), true);
     for (uint32_t i = 0; group && i < touched; i++) {
         uint32_t tile = a->touched[i];
         group->segments[i] = (Segment){.batch = a->batch, .triangles = next, .count = cursors[tile], .tile = tile};
