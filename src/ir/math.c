@@ -60,13 +60,23 @@ Value ir_f2u(Ir *ir, Value a)
     return ir_or(ir, ir_f2i(ir, a), ir_f2i(ir, excess));
 }
 
+/* Multiplies by a 33-bit reciprocal, whose top bit is added without overflow. */
+static Value divide_by_constant(Ir *ir, Value a, uint32_t divisor)
+{
+    if (is_power_of_two(divisor))
+        return ir_shr(ir, a, ir_int(ir, (uint32_t)__builtin_ctz(divisor)));
+    unsigned bits = 32 - (unsigned)__builtin_clz(divisor);
+    Value high = ir_umulhi(ir, a, ir_int(ir, (uint32_t)((((1ULL << bits) - divisor) << 32) / divisor + 1)));
+    return ir_shr(ir, ir_iadd(ir, ir_shr(ir, ir_isub(ir, a, high), ir_int(ir, 1)), high), ir_int(ir, bits - 1));
+}
+
 /* No vector unit divides integers. An estimate from below leaves a remainder under b + 2^13; a second leaves one
  * under 2b. */
 Value ir_udiv(Ir *ir, Value a, Value b)
 {
     uint32_t constant;
-    if (ir_constant(ir, b, &constant) && is_power_of_two(constant))
-        return ir_shr(ir, a, ir_int(ir, (uint32_t)__builtin_ctz(constant)));
+    if (ir_constant(ir, b, &constant) && constant)
+        return divide_by_constant(ir, a, constant);
     Value inverse = ir_fdiv(ir, ir_float(ir, 1 - 0x1p-21f), ir_u2f(ir, b));
     Value first = ir_f2u(ir, ir_fmul(ir, ir_u2f(ir, a), inverse));
     Value rest = ir_isub(ir, a, ir_imul(ir, first, b));

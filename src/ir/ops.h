@@ -34,6 +34,7 @@
     X(iadd,    COMMUTES, a + b) \
     X(isub,    0,        a - b) \
     X(imul,    COMMUTES, a * b) \
+    X(umulhi,  COMMUTES, (uint32_t)((uint64_t)a * b >> 32)) \
     X(imin,    COMMUTES, i < j ? a : b) \
     X(imax,    COMMUTES, i > j ? a : b) \
     X(umin,    COMMUTES, a < b ? a : b) \

@@ -26,23 +26,20 @@ struct Routine {
     Entry *entry;
 };
 
-/* Wider routines hide more latency, most of all around a loop, until the code outgrows the processor's cache of
- * decoded instructions. */
+/* Wider routines hide more latency, most of all around a loop or along pure arithmetic, until the code outgrows the
+ * processor's cache of decoded instructions. */
 static unsigned choose_lanes(const Code *flat, Isa isa, bool runs_long)
 {
-    enum { SHORT = 200, SHORT_LOOP = 1200, LONG = 2000, LONG_LOOP = 20000 }; /* machine instructions for one vector */
+    enum { SHORT = 200, SHORT_CHAIN = 1200, LONG = 2000, LONG_LOOP = 20000 }; /* machine instructions for one vector */
     unsigned size = 0, vector_lanes = backend_lanes(isa);
-    bool loops = false;
+    bool loops = false, gathers = false;
     for (Value at = flat->body; at < flat->count; at++) {
         size += flat->instrs[at].op == OP_gather ? flat->instrs[at].pieces * vector_lanes / 2 : 1;
+        gathers |= flat->instrs[at].op == OP_gather;
         loops |= flat->instrs[at].op == OP_loop;
     }
-    unsigned vectors = size < (loops       ? SHORT_LOOP
-                               : runs_long ? SHORT
-                                           : 0)
-                           ? 4
-                       : size < (loops ? LONG_LOOP : LONG) ? 2
-                                                           : 1;
+    unsigned widest = loops || (runs_long && !gathers) ? SHORT_CHAIN : runs_long ? SHORT : 0;
+    unsigned vectors = size < widest ? 4 : size < (loops ? LONG_LOOP : LONG) ? 2 : 1;
     return isa == ISA_PORTABLE ? 16 : MAX(vectors * vector_lanes, 16U);
 }
 

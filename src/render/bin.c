@@ -110,9 +110,11 @@ ALWAYS_INLINE void bin_triangle(Assembler *a, const CullList *list, uint32_t ind
     a->binned_count = count;
 }
 
-/* Clears the bits of the idle lanes. */
+/* Idle lanes read the start of the pool, which nobody writes. */
 static void cull(Assembler *a, CullList *list, uint32_t count)
 {
+    for (int i = 0; i < 3 && count % 16; i++)
+        memset(list->vertex[i] + count, 0, (16 - count % 16) * sizeof(uint32_t));
     run_routine(a, a->plan->cull, (const void *[IR_ARGUMENTS]){list, a->pool, &a->plan->area}, count);
     if (count % 16) {
         list->bits[count / 16].visible &= (1U << count % 16) - 1;

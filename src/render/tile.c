@@ -203,8 +203,22 @@ static void clear(Tile *tile, const ClearState *state)
     }
 }
 
+/* Segments were written by any core, long ago. Each step along the chain is asked for one segment before the next. */
+static void prefetch(const uint8_t *pool, const Segment *next)
+{
+    const Segment *later = next->next;
+    const Triangle *triangles = (const Triangle *)(pool + next->triangles);
+    for (uint32_t i = 0; later && i < MIN(later->count, (uint32_t)SETUP_CAPACITY); i += 4)
+        __builtin_prefetch(pool + later->triangles + i * sizeof(Triangle));
+    __builtin_prefetch(later ? later->next : NULL);
+    for (uint32_t i = 0; i < MIN(next->count, (uint32_t)SETUP_CAPACITY); i++)
+        __builtin_prefetch(pool + triangles[i].vertex[0]);
+}
+
 static void replay(Tile *tile, const Segment *segment)
 {
+    if (segment->next)
+        prefetch(tile->renderer->pool, segment->next);
     const Batch *batch = segment->batch;
     if (batch->clear) {
         clear(tile, batch->clear);

@@ -1,6 +1,7 @@
 /* The functions of math.c against libm and C's division, on every back end. */
 #include <math.h>
 
+#include "jit/routine.h"
 #include "stages/columns.h"
 #include "test.h"
 
@@ -148,10 +149,35 @@ static void integers_divide_exactly(void **state)
     }
 }
 
+static void write_division(Ir *ir, const void *divisor)
+{
+    Value items = ir_stream(ir, ir_argument(ir, 0), 4), dividend = ir_load_lanes(ir, MEMORY_CHANGING, items, 0);
+    ir_store_lanes(ir, items, 0, ir_udiv(ir, dividend, ir_int(ir, *(const uint32_t *)divisor)));
+}
+
+static void constants_divide_exactly(void **state)
+{
+    (void)state;
+    Random random = {5};
+    for (int round = 0; round < 200; round++) {
+        uint32_t divisor = awkward_integer(&random) | !(round % 2), dividends[IR_MAX_LANES], quotients[IR_MAX_LANES];
+        for (uint32_t i = 0; i < IR_MAX_LANES; i++) {
+            uint32_t any = awkward_integer(&random);
+            quotients[i] = dividends[i] = divisor && i % 2 ? any / divisor * divisor - i / 2 % 2 : any;
+        }
+        Routine *routine = routine_compile(write_division, &divisor, &(RoutineOptions){0});
+        assert_true(routine_run(routine, (const void *[IR_ARGUMENTS]){quotients}, IR_MAX_LANES));
+        routine_release(routine);
+        for (uint32_t i = 0; i < IR_MAX_LANES; i++)
+            assert_int_equal(quotients[i], divisor ? dividends[i] / divisor : UINT32_MAX);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(functions_are_accurate), cmocka_unit_test(powers_are_accurate),
-                                       cmocka_unit_test(landmarks_are_exact), cmocka_unit_test(powers_of_two_are_exact),
-                                       cmocka_unit_test(integers_divide_exactly)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(functions_are_accurate),  cmocka_unit_test(powers_are_accurate),
+        cmocka_unit_test(landmarks_are_exact),     cmocka_unit_test(powers_of_two_are_exact),
+        cmocka_unit_test(integers_divide_exactly), cmocka_unit_test(constants_divide_exactly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,6 +188,7 @@ static void compute(Backend *backend, const Instr *instr, unsigned result, unsig
     case OP_shr16:
     case OP_sar16: shift_by_constant(backend, op, result, a, instr->immediate & 15); break;
     case OP_mulhi16: long_multiply(backend, 0x2e60c000 /* umull */, 0x4e405800 /* uzp2 */, result, a, b); break;
+    case OP_umulhi: long_multiply(backend, 0x2ea0c000 /* umull */, 0x4e805800 /* uzp2 */, result, a, b); break;
     case OP_dot16: long_multiply(backend, 0x0e60c000 /* smull */, 0x4ea0bc00 /* addp */, result, a, b); break;
     case OP_dot8: dot_bytes(backend, instr, result, a, b); break;
     case OP_ffma:

@@ -194,6 +194,26 @@ static void shuffle(Backend *backend, const Instr *instr, unsigned result, Opera
     byte(backend, instr->immediate);
 }
 
+static void shuffle_words(Backend *backend, unsigned result, Operand a, unsigned lanes)
+{
+    vector(backend, INTEGER | 0x70 /* vpshufd */, result, 0, a);
+    byte(backend, lanes);
+}
+
+/* The machine multiplies only the even lanes to 64 bits. */
+static void multiply_high(Backend *backend, unsigned result, Operand a, Operand b)
+{
+    const uint32_t multiply = WIDE_IN_EVEX | INTEGER | 0xf4; /* vpmuludq */
+    shuffle_words(backend, SPARE, last_operand(backend, a, false), 0xf5);
+    shuffle_words(backend, TEMPORARY, reg(x86_in_register(backend, b, TEMPORARY)), 0xf5);
+    vector(backend, multiply, SPARE, SPARE, reg(TEMPORARY));
+    unsigned first = x86_in_register(backend, a, TEMPORARY);
+    vector(backend, multiply, TEMPORARY, first, reg(x86_in_register(backend, b, a.in_memory ? result : TEMPORARY)));
+    vector(backend, M0F | 0xc6 /* vshufps */, result, TEMPORARY, reg(SPARE));
+    byte(backend, 0xdd);
+    shuffle_words(backend, result, reg(result), 0xd8);
+}
+
 static void broadcast_general(Backend *backend, unsigned result, General from)
 {
     sized(backend, VMOVD_IN, XMM, TEMPORARY, 0, reg(from));
@@ -224,6 +244,7 @@ void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsign
     case OP_ffma:
     case OP_ffms:
     case OP_ffnma: multiply_add(backend, op, result, operands); break;
+    case OP_umulhi: multiply_high(backend, result, operands[0], operands[1]); break;
     case OP_select: select_lanes(backend, result, operands); break;
     case OP_bytes: shuffle_bytes(backend, result, operands[0], frame_byte_choices(backend, instr->immediate)); break;
     case OP_from_half: from_half(backend, result, operands[0]); break;
