@@ -48,6 +48,24 @@ ALWAYS_INLINE Words simd_repeat(FourWords four)
 #endif
 }
 
+/* Stores to an aligned place that will not be read soon, without first fetching its cache line. Other threads are
+ * sure to see such stores only after simd_finish_streams(). */
+ALWAYS_INLINE void simd_stream(void *to, FourWords words)
+{
+#if defined(__AVX2__)
+    _mm_stream_si128(to, (__m128i)words);
+#else
+    *(FourWords *)to = words;
+#endif
+}
+
+ALWAYS_INLINE void simd_finish_streams(void)
+{
+#if defined(__AVX2__)
+    _mm_sfence();
+#endif
+}
+
 /* The top bit of each lane. */
 ALWAYS_INLINE unsigned simd_signs(Words words)
 {

@@ -98,6 +98,19 @@ ALWAYS_INLINE void move_rows(const Rows *rows, unsigned bytes, bool to_image)
     }
 }
 
+/* Whole rows of one-word texels, a cache line at a time. */
+static void stream_rows(const Rows *rows)
+{
+    const Rows r = *rows;
+    for (uint32_t y = 0; y < r.height; y++) {
+        const FourWords *quads = (const FourWords *)(r.planes[0] + word_at(0, y & ~1U));
+        for (size_t x = 0; x < TILE_SIZE; x += 4)
+            simd_stream(r.texels + y * r.stride + 4 * x,
+                        y % 2 ? HIGH_PAIRS(quads[x], quads[x + 1]) : LOW_PAIRS(quads[x], quads[x + 1]));
+    }
+    simd_finish_streams();
+}
+
 ALWAYS_INLINE void move_any_rows(const Rows *rows, unsigned bytes, bool to_image)
 {
     switch (bytes) {
@@ -116,6 +129,8 @@ void SIMD_NAME(move_planes)(Tile *tile, const Attachment *attachment, bool to_im
     const ImageLevel *level = &slice.image->level[slice.level];
     uint32_t x = (uint32_t)tile->rect.x0, y = (uint32_t)tile->rect.y0;
     slice.layer += tile->layer;
+    /* Images this large will have left the cache before they are read. Most of a depth buffer never is. */
+    uint32_t least_streamed = attachment->plane == PLANE_DEPTH ? 24 << 20 : 48 << 20;
     for (unsigned sample = 0; sample < tile->renderer->target.samples; sample++) {
         Rows rows = {.texels = image_texel(slice, x, y, sample),
                      .stride = level->row_stride,
@@ -123,7 +138,9 @@ void SIMD_NAME(move_planes)(Tile *tile, const Attachment *attachment, bool to_im
                      .height = MIN(level->height - y, (uint32_t)TILE_SIZE)};
         for (unsigned word = 0; word < COUNT(rows.planes); word++)
             rows.planes[word] = plane_of(tile, attachment, MIN(word, format_words(&shape->format) - 1), sample);
-        if (to_image)
+        if (to_image && shape->format.bytes == 4 && rows.width == TILE_SIZE && level->layer_stride >= least_streamed)
+            stream_rows(&rows);
+        else if (to_image)
             move_any_rows(&rows, shape->format.bytes, true);
         else
             move_any_rows(&rows, shape->format.bytes, false);
