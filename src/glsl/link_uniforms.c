@@ -108,6 +108,9 @@ static void lay_out_store(Linker *linker)
             Uniform *uniform = linker->uniforms.items[i];
             if (store_group(uniform) != group)
                 continue;
+            /* A run-time index reads aligned rows of four words, so an array's vectors should not straddle them. */
+            if (type_size(uniform->symbol.type, LAYOUT_PACKED) > 16)
+                program->store_size = ROUND_UP(program->store_size, 16);
             uniform->offset = program->store_size;
             program->store_size += type_size(uniform->symbol.type, LAYOUT_PACKED);
             INSIST(linker, program->store_size <= LARGEST_STORE,

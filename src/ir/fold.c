@@ -41,11 +41,13 @@ static Value fold_with_constant(Ir *ir, Op op, Value a, Value b)
 {
     uint32_t constant = ir->instrs[b].immediate, inner;
     Instr left = ir->instrs[a];
-    bool associates = op == OP_iadd || op == OP_imul || op == OP_and || op == OP_or || op == OP_xor;
+    bool associates = op == OP_iadd || op == OP_imul || op == OP_and || op == OP_or || op == OP_xor || op == OP_umin;
     if (associates && left.op == op && ir_constant(ir, left.args[1], &inner)) {
         Value merged = ir_int(ir, ir_evaluate(op, inner, constant, 0));
         return ir_emit(ir, (Instr){.op = op, .args = {left.args[0], merged}});
     }
+    if (op == OP_umin && left.op == OP_and && ir_constant(ir, left.args[1], &inner) && inner <= constant)
+        return a;
     switch (op) {
     case OP_isub: return ir_iadd(ir, a, ir_int(ir, -constant));
     case OP_iadd:

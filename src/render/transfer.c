@@ -5,6 +5,8 @@
 #include "render/lazy.h"
 #include "render/transfer_rows.h"
 
+enum { FEW_PIXELS = 128 * 128 };
+
 typedef struct Move {
     Conversion conversion;
     Routine *routine; /* or NULL, to copy */
@@ -82,6 +84,13 @@ static bool convert_clear(Move *move)
     return done;
 }
 
+/* For glyphs and the like, sharing out the rows would cost more than copying them. */
+static void copy_rows(Pixels from, Pixels to, size_t bytes, uint32_t height)
+{
+    for (uint32_t row = 0; row < height; row++)
+        memmove(to.first + row * to.stride, from.first + row * from.stride, bytes);
+}
+
 static bool run_move(Move *move, uint32_t height, unsigned samples, unsigned flags)
 {
     if (!move->width || !height)
@@ -91,6 +100,9 @@ static bool run_move(Move *move, uint32_t height, unsigned samples, unsigned fla
         move->routine = conversion_routine(&move->conversion);
         if (!move->routine)
             return false;
+    } else if (!move->marked && (uint64_t)move->width * height <= FEW_PIXELS) {
+        copy_rows(move->from, move->to, (size_t)move->width * move->to.format.bytes, height);
+        return true;
     }
     unsigned pixel_cost = (move->routine ? 100 : 40) * (samples * move->from.format.bytes + move->to.format.bytes);
     bool done = (!move->marked || convert_clear(move)) && rows_spread(move_row, move, height, move->width, pixel_cost);
