@@ -97,14 +97,15 @@ static void each_stage_has_its_uniforms_together(void **state)
         NULL);
     assert_null(uniform_named(program, "unused"));
     const GlslUniform *leaf = uniform_named(program, "lights[1].c");
-    assert_true(leaf->offset == 60 && leaf->size == 2 && leaf->array_stride == 8 && leaf->type.gl_type == 0x8B50);
+    /* The array starts at the first whole row after `both`. */
+    assert_true(leaf->offset == 48 + 20 && leaf->size == 2 && leaf->array_stride == 8 && leaf->type.gl_type == 0x8B50);
     assert_true(program->uniforms + program->locations[leaf->location + 1].uniform == leaf);
     assert_int_equal(program->locations[leaf->location + 1].element, 1);
     assert_true(((const float *)program->initial_store)[9] == 0.5f);
     const ShaderInfo *vertex = shader_info(program->stages[STAGE_VERTEX].shader);
     const ShaderInfo *fragment = shader_info(program->stages[STAGE_FRAGMENT].shader);
     assert_true(vertex->uniforms_begin == 0 && vertex->uniforms_end == 40);
-    assert_true(fragment->uniforms_begin == 36 && fragment->uniforms_end == 80 && program->store_size == 80);
+    assert_true(fragment->uniforms_begin == 36 && fragment->uniforms_end == 88 && program->store_size == 88);
     glsl_program_free(program);
 }
 

@@ -108,7 +108,7 @@ static bool fits_packed_type(const ComponentOrder *order, const ClientType *type
     return count == 3 ? order->name == GL_RGB : order->count == count;
 }
 
-bool client_format_find(Context *ctx, GLenum format, GLenum type, ClientFormat *found)
+static bool work_out(Context *ctx, GLenum format, GLenum type, ClientFormat *found)
 {
     const ComponentOrder *order = find_order(ctx, format);
     const ClientType *words = find_type(ctx, type);
@@ -133,5 +133,22 @@ bool client_format_find(Context *ctx, GLenum format, GLenum type, ClientFormat *
     if (format == GL_DEPTH_STENCIL)
         found->planes[PLANE_STENCIL] =
             (Format){ENCODING_UINT, layout.bytes, {8}, {words->reversed ? 32 : 0}, {0, ZERO, ZERO, ONE}};
+    return true;
+}
+
+/* Small uploads come by the thousand, all in one format. */
+bool client_format_find(Context *ctx, GLenum format, GLenum type, ClientFormat *found)
+{
+    static _Thread_local struct {
+        GLenum format, type;
+        Api api;
+        ClientFormat answer;
+    } last;
+    if (last.format != format || last.type != type || last.api != ctx->api) {
+        if (!work_out(ctx, format, type, found))
+            return false;
+        last = (__typeof__(last)){format, type, ctx->api, *found};
+    }
+    *found = last.answer;
     return true;
 }
