@@ -33,7 +33,7 @@ EGLContext create_context(TestApi api, int major, int minor, EGLContext share);
 /* Makes a context current on a new pbuffer, and checks that it is Clipspace's. */
 void enter_context(EGLContext context);
 bool try_to_enter_context(EGLContext context); /* checks nothing */
-void leave_context(void); /* destroys both */
+void leave_context(void);                      /* destroys both */
 
 int open_core(void **state);
 int open_compat(void **state);
