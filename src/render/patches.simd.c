@@ -221,24 +221,30 @@ uint32_t SIMD_NAME(list_quads)(Tile *tile, uint32_t first, uint32_t end, uint32_
                                               : list_some_quads(tile, first, end, group_size, stops_at_large, false);
 }
 
+ALWAYS_INLINE void set_whole_block(Patch *out, const Patch *block, uint64_t bits)
+{
+    *(FourWords *)out = *(const FourWords *)block;
+    out->coverage = (uint32_t)bits;
+    out->more_coverage = (uint32_t)(bits >> 32);
+}
+
+/* The first loop is all that a filled tile needs. The second has no branch for edges to upset. */
 Sorted SIMD_NAME(sort_blocks)(Tile *tile, uint32_t first, uint32_t end)
 {
     Patch *blocks = tile->blocks, *whole = tile->whole_blocks + 1;
+    uint64_t *passed = tile->passed;
     uint32_t record = tile->whole_blocks[0].record = blocks[first].record;
     size_t whole_count = 0, partial_end = first, at = first;
+    for (; at < end && blocks[at].record == record && (uint16_t)passed[at] == UINT16_MAX; at++)
+        set_whole_block(&whole[whole_count++], &blocks[at], passed[at]);
     for (; at < end && blocks[at].record == record; at++) {
-        uint64_t bits = tile->passed[at];
-        FourWords block = *(FourWords *)&blocks[at];
-        bool is_whole = (uint16_t)bits == UINT16_MAX || quads_of(bits, true) == 15;
-        if (LIKELY(is_whole)) {
-            *(FourWords *)&whole[whole_count] = block;
-            whole[whole_count].coverage = (uint32_t)bits;
-            whole[whole_count++].more_coverage = (uint32_t)(bits >> 32);
-        } else {
-            *(FourWords *)&blocks[partial_end] = block;
-            tile->passed[partial_end] = bits;
-            partial_end += bits != 0;
-        }
+        uint64_t bits = passed[at];
+        bool is_whole = quads_of(bits, true) == 15;
+        set_whole_block(&whole[whole_count], &blocks[at], bits);
+        *(FourWords *)&blocks[partial_end] = *(FourWords *)&blocks[at];
+        passed[partial_end] = bits;
+        whole_count += is_whole;
+        partial_end += !is_whole & (bits != 0);
     }
     return (Sorted){(uint32_t)whole_count, (uint32_t)partial_end, (uint32_t)at};
 }
