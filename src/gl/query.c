@@ -1,6 +1,5 @@
 /* GL 3.3 sections 2.14, 2.15, 2.17, 4.1.6 and 5.1. */
-#include <time.h>
-
+#include "base/clock.h"
 #include "gl/context.h"
 
 /* COUNTER_COUNT after an error. */
@@ -27,13 +26,6 @@ static Counter require_counter(Context *ctx, GLenum target)
 static bool is_boolean(GLenum target)
 {
     return target == GL_ANY_SAMPLES_PASSED || target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE;
-}
-
-static uint64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 static uint64_t read_counter(Context *ctx, Counter counter)

@@ -86,11 +86,7 @@ static void note_usage(ShaderUsage *usage, const Instr *instr)
         usage->buffer_extent[instr->part] = MAX(usage->buffer_extent[instr->part], instr->immediate + 4);
         break;
     case OP_discard: usage->discards = true; break;
-    case OP_shuffle: usage->takes_derivatives = true; break;
-    case OP_sample:
-        usage->samplers |= 1U << sample_fields(instr).sampler;
-        usage->takes_derivatives |= sample_fields(instr).kind == SAMPLE_IMPLICIT;
-        break;
+    case OP_sample: usage->samplers |= 1U << sample_fields(instr).sampler; break;
     default: break;
     }
 }

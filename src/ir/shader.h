@@ -154,7 +154,7 @@ typedef struct ShaderUsage {
     bool reads[SLOT_COUNT], writes[SLOT_COUNT];
     uint32_t samplers;                            /* a bit for each */
     uint32_t buffer_extent[1 + MAX_STAGE_BLOCKS]; /* the bytes that constant offsets reach */
-    bool discards, takes_derivatives;
+    bool discards;
 } ShaderUsage;
 
 /* Finished and immutable, in one allocation that free() releases. */

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/clock.h"
+
 enum { NS_PER_SECOND = 1000000000, FRAME_NS = NS_PER_SECOND / 60 };
 
 static const Format depth_format = {ENCODING_UNORM, 4, {24}, {0}, {0, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE}};
@@ -173,9 +175,7 @@ static void wait_for_interval(Surface *surface)
     int64_t period = (int64_t)surface->swap_interval * FRAME_NS;
     if (!period)
         return;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t due = MAX(surface->last_swap_ns + period, (int64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec);
+    int64_t now = nanoseconds(), due = MAX(surface->last_swap_ns + period, now);
     surface->last_swap_ns = due;
     struct timespec until = {due / NS_PER_SECOND, due % NS_PER_SECOND};
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
