@@ -9,6 +9,12 @@
 
 #include <cmocka.h>
 
+#ifdef CLIPSPACE_SANITIZE
+enum { SANITIZED = 1 };
+#else
+enum { SANITIZED = 0 };
+#endif
+
 /* A number from the environment, for runs longer than the usual. */
 static inline uint64_t test_setting(const char *name, uint64_t usual)
 {

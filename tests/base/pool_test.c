@@ -80,17 +80,21 @@ static void *run_many_jobs(void *failures)
     return NULL;
 }
 
+/* qemu-user 7.2 aborts if the child of a process with threads starts one. For sanitizers, see fork.h. */
+#if defined(EMULATED) || defined(CLIPSPACE_SANITIZE)
+enum { FORKS = 0 };
+#else
+enum { FORKS = 5 };
+#endif
+
 static void callers_may_overlap_and_fork(void **state)
 {
     (void)state;
-#ifdef EMULATED
-    skip(); /* qemu-user 7.2 aborts if the child of a process with threads starts one */
-#endif
     atomic_int failures = 0;
     pthread_t threads[3];
     for (size_t i = 0; i < COUNT(threads); i++)
         assert_int_equal(pthread_create(&threads[i], NULL, run_many_jobs, &failures), 0);
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < FORKS; i++) {
         pid_t child = fork();
         if (!child) {
             alarm(60);

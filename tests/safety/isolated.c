@@ -10,13 +10,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "fork.h"
+
 enum { SANITIZER_SLOWDOWN = 10, LONGEST_WAIT = 250 /* seconds, for a deadlock, which takes no CPU time */ };
 
 pid_t start_child(void (*body)(void))
 {
     fflush(NULL);
-    pid_t child = fork();
-    assert_true(child >= 0);
+    pid_t child = fork_for_test();
     if (child)
         return child;
     alarm(LONGEST_WAIT);

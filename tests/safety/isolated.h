@@ -12,12 +12,6 @@ typedef struct Isolated {
 } Isolated;
 
 /* Sanitizers multiply the time allowed, and need so much address space that memory is not capped under them. */
-#ifdef CLIPSPACE_SANITIZE
-enum { SANITIZED = 1 };
-#else
-enum { SANITIZED = 0 };
-#endif
-
 void run_isolated(void **isolated);
 
 #define ISOLATED_TEST(body, seconds, megabytes)                                                                        \

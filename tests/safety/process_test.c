@@ -129,7 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ISOLATED_TEST(a_child_of_an_idle_process_draws, 10, 64),
-#ifndef CLIPSPACE_SANITIZE /* a sanitizer's own locks do not survive this */
+#ifndef CLIPSPACE_SANITIZE /* see fork.h */
         ISOLATED_TEST(a_child_of_a_busy_process_draws, 30, 128),
 #endif
         ISOLATED_TEST(exit_while_threads_draw, 10, 128),

@@ -1,4 +1,5 @@
 /* EGL with no window system. */
+#include "fork.h"
 #include "winsys/egl_support.h"
 
 #include <stdio.h>
@@ -282,7 +283,7 @@ static void a_forked_child_goes_on_drawing(void **state)
     enter(eglCreatePbufferSurface(display, config, LIST(EGL_WIDTH, LARGE, EGL_HEIGHT, LARGE)));
     draw_flag(LARGE, LARGE);
     glFinish();
-    pid_t child = fork();
+    pid_t child = fork_for_test();
     if (!child) {
         alarm(20);
         use_color_program();

@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "fork.h"
+
 static void be_child(const char *setting, const Recipe *recipes, size_t count, Outcome *outcomes)
 {
     /* A failure must end the child, rather than take it on to the next test. */
@@ -28,7 +30,7 @@ Outcome *render_recipes(const char *setting, const Recipe *recipes, size_t count
 {
     Outcome *outcomes = mmap(NULL, count * sizeof *outcomes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     assert_true(outcomes != MAP_FAILED);
-    pid_t child = fork();
+    pid_t child = fork_for_test();
     if (!child)
         be_child(setting, recipes, count, outcomes);
     int status = -1;
