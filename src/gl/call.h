@@ -23,6 +23,7 @@ typedef struct CallInfo {
 extern const CallInfo call_infos[CALL_COUNT];
 
 bool call_admit(Context *ctx, Call call);
+void call_lock(Context *ctx, Call call);
 void call_unlock(Context *ctx);
 
 /* Added to the APIs of a frequent call that does no arithmetic, and so need not read the floating-point mode. */
@@ -52,10 +53,6 @@ ALWAYS_INLINE void call_end(Context *ctx)
     if (UNLIKELY(ctx->lock_depth))
         call_unlock(ctx);
 }
-
-bool share_group_create(Context *ctx); /* false if memory ran out */
-void share_group_join(Context *ctx, Context *other);
-void share_group_leave(Context *ctx);
 
 /* The whole of a call that we lack. */
 intptr_t call_missing(Call call);

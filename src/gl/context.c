@@ -77,17 +77,19 @@ static bool choose_flags(Context *ctx, const ContextRequest *request, Refusal *r
 
 static bool init_state(Context *ctx, Context *share)
 {
+    ctx->renderer = renderer_create();
+    if (!ctx->renderer)
+        return false;
     if (share)
         share_group_join(ctx, share);
     else if (!share_group_create(ctx))
         return false;
     ctx->dirty = DIRTY_ALL;
     ctx->plan.harmless = DIRTY_UNIFORMS;
-    ctx->renderer = renderer_create();
     debug_init(ctx);
     observe_init(ctx);
     fixed_state_init(ctx);
-    if (!ctx->renderer || !arrays_init(ctx) || !feedback_init(ctx) || !textures_init(ctx) || !framebuffers_init(ctx))
+    if (!arrays_init(ctx) || !feedback_init(ctx) || !textures_init(ctx) || !framebuffers_init(ctx))
         return false;
     legacy_init(ctx);
     return true;
@@ -109,8 +111,7 @@ void gl_context_destroy(Context *ctx)
 {
     if (ctx->shared && call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY)) {
         legacy_free(ctx);
-        if (ctx->explainer && ctx->renderer)
-            renderer_flush(ctx->renderer);
+        context_finish(ctx);
         explainer_destroy(ctx->explainer);
         ctx->explainer = NULL;
         draw_plan_free(ctx);
@@ -122,11 +123,10 @@ void gl_context_destroy(Context *ctx)
         buffers_free(ctx);
         queries_free(ctx);
         debug_free(ctx);
-        if (ctx->renderer)
-            renderer_destroy(ctx->renderer);
         call_end(ctx);
         share_group_leave(ctx);
     }
+    renderer_destroy(ctx->renderer);
     free(ctx->extension_string);
     free(ctx);
 }
@@ -204,6 +204,12 @@ Context *gl_current_context(void)
     return thread_context == &no_context ? NULL : thread_context;
 }
 
+void context_finish(Context *ctx)
+{
+    renderer_flush(ctx->renderer);
+    ctx->finishes++;
+}
+
 void context_notice_failures(Context *ctx)
 {
     if (renderer_take_out_of_memory(ctx->renderer))
@@ -230,7 +236,7 @@ GLenum gl_get_graphics_reset_status(Context *ctx)
 
 void gl_flush(Context *ctx)
 {
-    renderer_flush(ctx->renderer);
+    context_finish(ctx);
     context_notice_failures(ctx);
     Drawable *drawable = ctx->draw_drawable;
     if (ctx->framebuffers.front_drawn && drawable && drawable->show_front) {
@@ -251,12 +257,15 @@ void gl_context_flush(Context *ctx)
 
 bool gl_read_drawable(Context *ctx, Image *image, Rect area, const Pixels *to)
 {
-    ImageView view = {.slice.image = image, .format = image->shape.format};
-    if (view.format.encoding == ENCODING_SRGB)
-        view.format.encoding = ENCODING_UNORM;
-    Renderer *renderer = ctx ? ctx->renderer : renderer_create();
-    bool done = renderer && transfer_read(renderer, &view, area, to, 0);
-    if (renderer && !ctx)
+    ImageView view = {.slice.image = image, .format = format_without_srgb(image->shape.format)};
+    bool done = false;
+    if (!ctx) {
+        Renderer *renderer = renderer_create();
+        done = renderer && transfer_read(renderer, &view, area, to, 0);
         renderer_destroy(renderer);
+    } else if (call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY)) {
+        done = transfer_read(ctx->renderer, &view, area, to, 0);
+        call_end(ctx);
+    }
     return done;
 }

@@ -51,9 +51,16 @@ typedef struct ShareGroup {
     NameTable programs; /* and shaders */
     NameTable syncs, lists;
     Lock lock;
-    unsigned members;
+    Context *members; /* a list, through `next_member` */
     const Context *last_caller;
 } ShareGroup;
+
+bool share_group_create(Context *ctx); /* false if memory ran out */
+void share_group_join(Context *ctx, Context *other);
+void share_group_leave(Context *ctx);
+
+/* Carries out what every member has recorded. */
+void share_group_finish(Context *ctx);
 
 struct Context {
     /* For gl/call.h. */
@@ -71,8 +78,10 @@ struct Context {
     bool lost;
     GLenum reset_strategy, reset_status;
     ShareGroup *shared;
+    Context *next_member;
     Renderer *renderer;
-    Explainer *explainer;                    /* NULL unless frames are being examined */
+    uint64_t finishes;    /* how often context_finish() has run. While this stays the same, work may be waiting. */
+    Explainer *explainer; /* NULL unless frames are being examined */
     Drawable *draw_drawable, *read_drawable; /* or NULL. */
     SurfaceImages surface_images[2];         /* the two drawables', as `framebuffers` last heard */
     bool has_had_drawable;
@@ -133,6 +142,9 @@ static inline void state_update(Context *ctx, void *field, const void *value, si
 
 #define STATE_SET(ctx, field, value, dirty)                                                                            \
     state_update(ctx, &(field), &(__typeof__(field)){value}, sizeof(field), dirty)
+
+/* Carries out the recorded work. */
+void context_finish(Context *ctx);
 
 /* Raises the errors of recorded work that has failed since the last time. */
 void context_notice_failures(Context *ctx);

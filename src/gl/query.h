@@ -1,6 +1,6 @@
 /* Queries, conditional rendering and sync objects.
  *
- * Each of them carries out the recorded work when it begins or ends, so results are always ready and nothing waits. */
+ * A query carries out the recorded work when it begins or ends, so results are always ready and nothing waits. */
 #pragma once
 
 #include "gl/object.h"

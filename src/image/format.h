@@ -48,6 +48,14 @@ static inline bool formats_equal(const Format *a, const Format *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+/* The same bits, read without decoding sRGB. */
+static inline Format format_without_srgb(Format format)
+{
+    if (format.encoding == ENCODING_SRGB)
+        format.encoding = ENCODING_UNORM;
+    return format;
+}
+
 /* `count` fields of `bits` each, one after another from red. Missing colours read as 0, and missing alpha as 1. */
 static inline Format format_plain(Encoding encoding, unsigned count, unsigned bits)
 {

@@ -71,14 +71,6 @@ typedef enum Channel {
 GLint internal_format_bits(const InternalFormat *format, Channel channel);
 GLenum internal_format_type(const InternalFormat *format, Channel channel);
 
-/* The same bits, read without decoding sRGB. */
-static inline Format format_without_srgb(Format format)
-{
-    if (format.encoding == ENCODING_SRGB)
-        format.encoding = ENCODING_UNORM;
-    return format;
-}
-
 /* A format and type pair. */
 typedef struct ClientFormat {
     Format planes[PLANE_COUNT]; /* both describe the whole pixel; an absent plane has no format */

@@ -229,6 +229,7 @@ static bool move_levels(Context *ctx, Texture *texture, unsigned first, unsigned
             TextureImage *image = texture_image(texture, face, level), moved = {0};
             if (image->planes[PLANE_MAIN].image == home->planes[PLANE_MAIN].image)
                 continue;
+            share_group_finish(ctx); /* any context may have recorded draws into the old room */
             lodge(&moved, home, (int)(level - first), face);
             if (!copy_texels(ctx, texture, image, &moved)) {
                 release_planes(&moved);
