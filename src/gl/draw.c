@@ -8,7 +8,7 @@ ALWAYS_INLINE bool prepare(Context *ctx, GLenum mode)
         return require_mode(ctx, mode);
     ctx->plan.changes |= ctx->dirty ? CHANGED_UNIFORMS : 0;
     ctx->dirty = 0;
-    return true;
+    return draw_plan_confirm(ctx);
 }
 
 ALWAYS_INLINE void submit(Context *ctx, const DrawCall *call)

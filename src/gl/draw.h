@@ -35,6 +35,14 @@ void draw_plan_free(Context *ctx);
 /* Brings the plan up to date, and checks that it allows a primitive mode. False after an error. */
 bool require_mode(Context *ctx, GLenum mode);
 
+/* Catches a forgotten dirty bit: a build with assertions derives a clean plan again, and asserts that nothing differs.
+ * False after an error. */
+#ifdef NDEBUG
+#define draw_plan_confirm(ctx) true
+#else
+bool draw_plan_confirm(Context *ctx);
+#endif
+
 /* Brings only the plan's target up to date. False after an error. */
 bool draw_plan_target(Context *ctx);
 

@@ -1,4 +1,6 @@
 /* Deriving the plan of a draw from the context, and checking the rules that do not depend on the call. */
+#include <stdlib.h>
+
 #include "gl/context.h"
 
 enum {
@@ -89,8 +91,9 @@ static bool plan_textures(Context *ctx, DrawPlan *plan)
         for (unsigned i = 0; i < count; i++, total++) {
             const GlslSampler *sampler = &plan->executable->linked->stages[stage].samplers[i];
             TextureBinding *binding = &plan->state.bindings[stage].textures[i];
-            texture_unit_binding(ctx, sampler_unit(plan->executable, sampler), sampler->target, sampler->type,
-                                 sampler->shadow, binding);
+            TextureFault fault = texture_unit_binding(ctx, sampler_unit(plan->executable, sampler), sampler->target,
+                                                      sampler->type, sampler->shadow, binding);
+            REQUIRE_MEMORY_OR(false, ctx, fault != TEXTURE_OUT_OF_MEMORY);
             if (sampler->wants_first_word && binding->sampler.compares)
                 binding->format.swizzle[0] = 0;
         }
@@ -250,6 +253,54 @@ static bool update_plan(Context *ctx)
     return true;
 }
 
+#ifndef NDEBUG
+/* What a draw reads of the plan, in a form that is the same bytes whenever it is derived from the same state. */
+typedef struct Digest {
+    DrawState state;
+    const Storage *texels[STAGE_COUNT][MAX_STAGE_SAMPLERS]; /* a buffer texture gets a new Image each time */
+    uint64_t uniforms;
+    uint32_t modes, client_arrays, renders, captures;
+} Digest;
+
+static void digest_plan(const DrawPlan *plan, Digest *digest)
+{
+    const Executable *executable = plan->executable;
+    memset(digest, 0, sizeof *digest);
+    memcpy(&digest->state, &plan->state, sizeof plan->state);
+    FOR_EACH_BIT (i, ~(executable ? executable->attributes_read : 0) | plan->client_arrays)
+        memset(&digest->state.attributes[i], 0, sizeof(Attribute));
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (unsigned i = 0; i < plan->textures_held[stage]; i++) {
+            TextureBinding *binding = &digest->state.bindings[stage].textures[i];
+            digest->texels[stage][i] = binding->image ? binding->image->storage : NULL;
+            binding->image = NULL;
+        }
+    }
+    digest->uniforms = executable ? hash_bytes(executable->store, executable->linked->store_size) : 0;
+    digest->modes = plan->modes;
+    digest->client_arrays = plan->client_arrays;
+    digest->renders = plan->renders;
+    digest->captures = plan->captures;
+}
+
+bool draw_plan_confirm(Context *ctx)
+{
+    if (ctx->legacy.purpose != FOR_PRIMITIVES) /* a pixel rectangle puts its own image into the plan */
+        return true;
+    Digest *digests = malloc(2 * sizeof *digests); /* too large for a small stack */
+    REQUIRE_MEMORY_OR(false, ctx, digests);
+    unsigned changes = ctx->plan.changes;
+    digest_plan(&ctx->plan, &digests[0]);
+    ctx->dirty = DIRTY_ALL;
+    bool derived = update_plan(ctx);
+    digest_plan(&ctx->plan, &digests[1]);
+    assert(!derived || memcmp(&digests[0], &digests[1], sizeof *digests) == 0);
+    ctx->plan.changes = changes;
+    free(digests);
+    return derived;
+}
+#endif
+
 bool draw_plan_target(Context *ctx)
 {
     return !(ctx->dirty & DIRTY_TARGET) || plan_target(ctx, &ctx->plan);
@@ -262,7 +313,7 @@ bool require_mode(Context *ctx, GLenum mode)
     if (ctx->dirty && !update_plan(ctx))
         return false;
     if (LIKELY(ctx->plan.modes >> mode & 1))
-        return true;
+        return draw_plan_confirm(ctx);
     REQUIRE_OR(false, ctx, modes_of_geometry_shader(&ctx->plan) >> mode & 1, GL_INVALID_OPERATION,
                "the geometry shader does not take this kind of primitive");
     REQUIRE_OR(false, ctx, modes_of_feedback(ctx) >> mode & 1, GL_INVALID_OPERATION,
