@@ -4,18 +4,23 @@
 
 /* Binary STL: 80 bytes of title, a count, and that many facets. A facet is a normal, three corners and two bytes that
  * some programs use for a colour. */
+enum { TITLE = 80, HEADER = 84, FACET = 50, HAS_COLOR = 0x80 };
+
+size_t stl_promised_size(Cursor file)
+{
+    uint32_t count = 0;
+    if (file.end - file.at >= HEADER)
+        memcpy(&count, file.at + TITLE, sizeof count);
+    return HEADER + (size_t)count * FACET;
+}
+
 static bool read_stl(Mesh *mesh, Cursor *cursor)
 {
-    enum { TITLE = 80, HEADER = 84, FACET = 50, HAS_COLOR = 0x80 };
     size_t size = (size_t)(cursor->end - cursor->at);
-    uint32_t count;
-    if (size < HEADER)
-        return false;
-    memcpy(&count, cursor->at + TITLE, sizeof count);
-    if (size != HEADER + (size_t)count * FACET || count > INT32_MAX / 3)
+    if (size != stl_promised_size(*cursor) || size / FACET > INT32_MAX / 3)
         return false;
 
-    mesh->vertex_count = 3 * (size_t)count;
+    mesh->vertex_count = (size - HEADER) / FACET * 3;
     float *positions = mesh->arrays[ARRAY_POSITION] = resize(NULL, mesh->vertex_count, sizeof(vec3));
     float *normals = mesh->arrays[ARRAY_NORMAL] = resize(NULL, mesh->vertex_count, sizeof(vec3));
     uint32_t first = 0;
@@ -49,30 +54,41 @@ void bare_add_face(Mesh *mesh, const uint32_t corners[4], int count)
     }
 }
 
+typedef struct Reader {
+    const char *extension;
+    bool (*read)(Mesh *mesh, Cursor *cursor); /* or null */
+    bool (*is_cut_short)(Cursor file);
+} Reader;
+
+static bool read_with(const Reader *reader, Model *model, const char *path)
+{
+    size_t size;
+    char *bytes = read_text_file(path, &size);
+    if (!bytes)
+        fail("cannot read the model '%s': %s", path, strerror(errno));
+    Mesh mesh = {0};
+    Cursor file = {bytes, bytes + size}, cursor = file;
+    bool was_read = reader->read && reader->read(&mesh, &cursor) && mesh.vertex_count > 0;
+    if (!was_read && reader->is_cut_short(file))
+        fail("cannot read the model '%s': the file is cut short, or is not in the format that its name says", path);
+    free(bytes);
+    if (was_read)
+        model_set_mesh(model, mesh);
+    else
+        mesh_free(&mesh);
+    return was_read;
+}
+
 bool bare_read(Model *model, const char *path)
 {
-    static const struct {
-        const char *extension;
-        bool (*read)(Mesh *mesh, Cursor *cursor);
-    } readers[] = {{"obj", bare_read_obj}, {"ply", bare_read_ply}, {"stl", read_stl}};
-    for (size_t i = 0; i < COUNT(readers); i++) {
-        if (!has_extension(path, readers[i].extension))
-            continue;
-        size_t size;
-        char *bytes = read_text_file(path, &size);
-        if (!bytes)
-            fail("cannot read the model '%s': %s", path, strerror(errno));
-        Mesh mesh = {0};
-        Cursor cursor = {.at = bytes, .end = bytes + size};
-        bool was_read = readers[i].read(&mesh, &cursor) && mesh.vertex_count > 0;
-        if (cursor.ran_out)
-            fail("cannot read the model '%s': it holds less than its header promises", path);
-        free(bytes);
-        if (was_read)
-            model_set_mesh(model, mesh);
-        else
-            mesh_free(&mesh);
-        return was_read;
-    }
+    static const Reader readers[] = {
+        {"obj", bare_read_obj, obj_is_cut_short},
+        {"off", NULL, off_is_cut_short},
+        {"ply", bare_read_ply, ply_is_cut_short},
+        {"stl", read_stl, stl_is_cut_short},
+    };
+    for (size_t i = 0; i < COUNT(readers); i++)
+        if (has_extension(path, readers[i].extension))
+            return read_with(&readers[i], model, path);
     return false;
 }

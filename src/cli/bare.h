@@ -1,24 +1,31 @@
 /* Direct readers for bare geometry: OBJ, PLY and STL files that hold one mesh and no material.
  *
  * Scans and prints, the largest models, are like that, and Assimp takes several times as long over one as drawing it
- * does. These readers decline whatever is unusual or wrong, and Assimp then has its say. The one error
- * that they report is a file cut short, for which Assimp would make up the rest. */
+ * does. These readers decline whatever is unusual or wrong, and Assimp then has its say. */
 #pragma once
 
 #include "model.h"
 
-/* Returns false, and leaves the model alone, if the file is for Assimp. */
+/* Returns false, and leaves the model alone, if the file is for Assimp. Fails if it is cut short. */
 bool bare_read(Model *model, const char *path);
 
 /* The bytes of a file, which are followed by a zero. */
 typedef struct Cursor {
     const char *at, *end;
-    bool ran_out;
 } Cursor;
 
 /* Each may leave part of a mesh behind when it declines. */
 bool bare_read_obj(Mesh *mesh, Cursor *cursor);
 bool bare_read_ply(Mesh *mesh, Cursor *cursor);
+
+/* cut_short.c */
+bool obj_is_cut_short(Cursor file);
+bool off_is_cut_short(Cursor file);
+bool ply_is_cut_short(Cursor file);
+bool stl_is_cut_short(Cursor file);
+
+/* The size that a binary STL file has, by its header. */
+size_t stl_promised_size(Cursor file);
 
 /* Adds a triangle, or a quad split by a diagonal that lies inside it. The positions must be in place. */
 void bare_add_face(Mesh *mesh, const uint32_t corners[4], int count);

@@ -94,11 +94,10 @@ static bool read_header(Header *header, Cursor *cursor)
 
 static inline bool take_value(Cursor *cursor, bool is_text, Type type, double *value)
 {
-    cursor->ran_out = (size_t)(cursor->end - cursor->at) < (is_text ? 1 : types[type].size);
-    if (cursor->ran_out)
-        return false;
     if (is_text)
         return take_number(cursor, value);
+    if ((size_t)(cursor->end - cursor->at) < types[type].size)
+        return false;
     int32_t integer;
     float single;
     switch (type) {
@@ -162,10 +161,7 @@ static bool read_face(Mesh *mesh, bool is_text, Cursor *cursor)
 bool bare_read_ply(Mesh *mesh, Cursor *cursor)
 {
     Header header = {0};
-    if (!read_header(&header, cursor))
-        return false;
-    cursor->ran_out = header.vertex_count > (size_t)(cursor->end - cursor->at);
-    if (cursor->ran_out)
+    if (!read_header(&header, cursor) || header.vertex_count > (size_t)(cursor->end - cursor->at))
         return false;
     mesh->vertex_count = header.vertex_count;
     bool is_bare = read_vertices(mesh, &header, cursor);

@@ -12,8 +12,9 @@
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
 
 static char draft_path[PATH_MAX];
-static char *destination;
+static char *destination, *last_words;
 static volatile sig_atomic_t draft_exists, draft_writer;
+static struct sigaction usual_actions[COUNT(stopping_signals)];
 
 static void discard(void)
 {
@@ -28,22 +29,31 @@ static void discard(void)
 static void discard_and_stop(int signal_number)
 {
     discard();
+    write_all(STDERR_FILENO, last_words, strlen(last_words));
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
-static void guard_exits(void)
+static void guard_exits(const char *path)
 {
-    static bool is_guarded;
-    if (is_guarded)
-        return;
-    is_guarded = true;
-    atexit(discard);
-    for (size_t i = 0; i < COUNT(stopping_signals); i++)
-        if (signal(stopping_signals[i], discard_and_stop) == SIG_IGN)
-            signal(stopping_signals[i], SIG_IGN); /* as nohup left it */
-    signal(SIGXFSZ, SIG_IGN);                     /* these two become errors from write */
+    static bool discards_at_exit;
+    if (!discards_at_exit)
+        discards_at_exit = atexit(discard) == 0;
+    last_words = format_text("clipspace: stopped before '%s' was written\n", path);
+    for (size_t i = 0; i < COUNT(stopping_signals); i++) {
+        sigaction(stopping_signals[i], NULL, &usual_actions[i]);
+        if (usual_actions[i].sa_handler != SIG_IGN) /* as nohup leaves it */
+            signal(stopping_signals[i], discard_and_stop);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* these two become errors from write */
     signal(SIGPIPE, SIG_IGN);
+}
+
+static void stop_guarding(void)
+{
+    for (size_t i = 0; i < COUNT(stopping_signals); i++)
+        sigaction(stopping_signals[i], &usual_actions[i], NULL);
+    free(last_words);
 }
 
 static _Noreturn void refuse(const char *path)
@@ -74,7 +84,7 @@ void draft_check(const char *path)
 
 const char *draft_begin(const char *path)
 {
-    guard_exits();
+    guard_exits(path);
     if (is_stream(path))
         return path;
     destination = realpath(path, NULL); /* a link stays a link */
@@ -110,6 +120,7 @@ void draft_commit(void)
     if (draft_exists && rename(draft_path, destination) != 0)
         refuse(destination);
     draft_exists = false;
+    stop_guarding();
     free(destination);
     destination = NULL;
 }

@@ -38,7 +38,7 @@ static void fold_in(const Inquiry *inquiry, cJSON *findings, const cJSON *record
     if (!FIELD(finding, "draw"))
         cJSON_AddNullToObject(finding, "draw");
     if (FIELD(finding, "line")) {
-        char *text = place_text(inquiry, finding);
+        char *text = place_text(inquiry->options, finding);
         cJSON_AddStringToObject(finding, "place", text);
         free(text);
     }
@@ -207,10 +207,10 @@ static cJSON *build_report(const Inquiry *inquiry, bool whole)
 {
     cJSON *report = cJSON_CreateObject();
     cJSON_AddItemToObject(report, "findings", gather_findings(inquiry));
-    cJSON_AddItemToObject(report, "frames", inquiry_collect(inquiry, "frame", whole));
-    cJSON_AddItemToObject(report, "draws", inquiry_collect(inquiry, "draw", whole));
+    cJSON_AddItemToObject(report, "frames", records_of_type(inquiry->records, "frame", whole));
+    cJSON_AddItemToObject(report, "draws", records_of_type(inquiry->records, "draw", whole));
     if (whole)
-        cJSON_AddItemToObject(report, "programs", inquiry_collect(inquiry, "program", whole));
+        cJSON_AddItemToObject(report, "programs", records_of_type(inquiry->records, "program", whole));
     return report;
 }
 

@@ -27,11 +27,9 @@ Inquiry inquiry_open(const Options *options, int first_frame)
 {
     if (options->driver != DRIVER_CLIPSPACE)
         fail_usage("only Clipspace can explain or trace, so leave out --driver");
-    if (options->json && options->output && strcmp(options->json, "-") == 0 && strcmp(options->output, "-") == 0)
-        fail_usage("the picture and the JSON cannot both go to standard output");
     const char *const outputs[] = {options->json, options->html};
     for (size_t i = 0; i < COUNT(outputs); i++)
-        if (outputs[i] && strcmp(outputs[i], "-") != 0)
+        if (outputs[i] && !is_standard_output(outputs[i]))
             draft_check(outputs[i]);
     /* A file in memory leaves nothing behind, however we end. */
     int file = memfd_create("clipspace-records", MFD_CLOEXEC);
@@ -102,10 +100,11 @@ void inquiry_draw_scene(Inquiry *inquiry, int first_frame, int last_frame)
 
 static volatile sig_atomic_t child_to_signal;
 
-/* A program that is interrupted is still explained, as far as it got. */
-static void pass_on(int number)
+/* A program that is interrupted is still explained, as far as it got. Ctrl-C has reached it already. */
+static void pass_on(int number, siginfo_t *origin, void *context)
 {
-    if (child_to_signal)
+    (void)context;
+    if (child_to_signal && origin->si_code != SI_KERNEL)
         kill(child_to_signal, number);
 }
 
@@ -116,13 +115,14 @@ static pid_t start_program(const Options *options)
     if (child < 0)
         fail("cannot start a process: %s", strerror(errno));
     if (child == 0) {
-        if (options->json && strcmp(options->json, "-") == 0)
+        if (is_standard_output(options->json) || is_standard_output(options->html))
             dup2(STDERR_FILENO, STDOUT_FILENO);
         _exit(command_run(options));
     }
     child_to_signal = child;
-    signal(SIGINT, pass_on);
-    signal(SIGTERM, pass_on);
+    struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
     return child;
 }
 
@@ -180,75 +180,4 @@ int inquire(const Options *options, int (*conclude)(Inquiry *inquiry))
     int status = options->program ? follow_program(&inquiry, conclude) : conclude(&inquiry);
     inquiry_free(&inquiry);
     return status;
-}
-
-const char *text_of(const cJSON *record, const char *key)
-{
-    const char *text = cJSON_GetStringValue(FIELD(record, key));
-    return text ? text : "";
-}
-
-long long number_of(const cJSON *record, const char *key)
-{
-    const cJSON *number = FIELD(record, key);
-    return cJSON_IsNumber(number) ? (long long)number->valuedouble : NOT_GIVEN;
-}
-
-bool is_type(const cJSON *record, const char *type)
-{
-    return strcmp(text_of(record, "type"), type) == 0;
-}
-
-cJSON *inquiry_collect(const Inquiry *inquiry, const char *type, bool whole)
-{
-    static const char *const for_pictures[] = {"picture", "clip", "lens"};
-    cJSON *copies = cJSON_CreateArray();
-    FOR_EACH (record, inquiry->records) {
-        if (!is_type(record, type))
-            continue;
-        cJSON *copy = cJSON_Duplicate(record, true);
-        cJSON_DeleteItemFromObject(copy, "type");
-        for (size_t i = 0; !whole && i < COUNT(for_pictures); i++)
-            cJSON_DeleteItemFromObject(copy, for_pictures[i]);
-        cJSON_AddItemToArray(copies, copy);
-    }
-    return copies;
-}
-
-void print_safely(FILE *out, const char *text, int indent)
-{
-    for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
-        bool is_high_control = next[0] == 0xc2 && next[1] >= 0x80 && next[1] < 0xa0;
-        next += is_high_control;
-        if (*next == '\n')
-            fprintf(out, "\n%*s", indent, "");
-        else
-            fputc(*next == '\t' ? ' ' : *next < ' ' || *next == 0x7f || is_high_control ? '?' : *next, out);
-    }
-}
-
-char *place_text(const Inquiry *inquiry, const cJSON *record)
-{
-    static const char *const stages[STAGE_COUNT] = {"vertex", "geometry", "fragment"};
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        if (inquiry->options->shaders[stage] && strcmp(text_of(record, "stage"), stages[stage]) == 0)
-            return format_text("%s:%lld", inquiry->options->shaders[stage], number_of(record, "line"));
-    return format_text("%s shader, line %lld", text_of(record, "stage"), number_of(record, "line"));
-}
-
-void write_whole_file(const char *path, const char *text)
-{
-    if (strcmp(path, "-") == 0)
-        puts(text);
-    else
-        draft_write_file(path, text, strlen(text));
-}
-
-void write_json(const char *path, const cJSON *json)
-{
-    char *text = cJSON_Print(json);
-    if (!text)
-        fail("out of memory");
-    write_whole_file(path, text);
-    free(text);
 }

@@ -1,6 +1,8 @@
 /* clipspace: picks the command, and hands it its options. */
 #include "commands.h"
 
+#include <errno.h>
+
 #define ABOUT_MODELS                                                                                                   \
     "\nMODEL is a file (OBJ, glTF, PLY, STL, Collada, FBX and more) or a built-in shape:\n"                            \
     "triangle, quad, plane, cube or sphere. With no shaders, it is drawn lit and framed.\n"                            \
@@ -60,7 +62,7 @@ static const Command *find_command(const char *name)
                suggestion.best ? suggestion_hint(&suggestion) : "; see 'clipspace --help'");
 }
 
-int main(int count, char **arguments)
+static int obey(int count, char **arguments)
 {
     if (count < 2) {
         print_commands(stderr);
@@ -80,5 +82,13 @@ int main(int count, char **arguments)
     Options options = options_parse(command, arguments + 2);
     int status = command->run(&options);
     options_free(&options);
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    int status = obey(count, arguments);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write to standard output: %s", strerror(errno));
     return status;
 }

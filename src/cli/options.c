@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 
+const char *const stage_names[STAGE_COUNT] = {"vertex", "geometry", "fragment"};
+
 typedef struct Option Option;
 
 /* Stores `text` in `field`, or returns false if it does not have the option's form. */
@@ -424,6 +426,8 @@ Options options_parse(const Command *command, char **arguments)
     }
     if (options.camera.given && options.orbit.given)
         fail_usage("--camera and --orbit both place the camera; give one of them");
+    if (is_standard_output(options.output) + is_standard_output(options.json) + is_standard_output(options.html) > 1)
+        fail_usage("only one of --output, --json and --html can go to standard output");
     return options;
 }
 
@@ -437,6 +441,11 @@ void options_free(Options *options)
         }
         free(lists[list]->items);
     }
+}
+
+bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
 }
 
 const Setting *settings_find(const Settings *settings, const char *name)

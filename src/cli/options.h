@@ -20,6 +20,7 @@ typedef enum OptionGroup {
 } OptionGroup;
 
 typedef enum Stage { STAGE_VERTEX, STAGE_GEOMETRY, STAGE_FRAGMENT, STAGE_COUNT } Stage;
+extern const char *const stage_names[STAGE_COUNT];
 
 /* These follow the order of their option's choices. */
 typedef enum Driver { DRIVER_CLIPSPACE, DRIVER_SYSTEM } Driver;
@@ -95,6 +96,9 @@ typedef struct Command {
 /* Ends the process after a mistake or --help. `arguments` are those after the command's name. */
 Options options_parse(const Command *command, char **arguments);
 void options_free(Options *options);
+
+/* Whether a file's option, which may be null, is "-". */
+bool is_standard_output(const char *path);
 
 /* The last setting of that name, or null. */
 const Setting *settings_find(const Settings *settings, const char *name);

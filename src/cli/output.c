@@ -50,7 +50,7 @@ Output output_plan(const Options *options)
     if (!path)
         fail_usage("name the file to write with -o, such as -o picture.png");
     Output output = {options, choose_frames(options), .with_alpha = options->background[3] < 1};
-    if (strcmp(path, "-") == 0) {
+    if (is_standard_output(path)) {
         if (isatty(STDOUT_FILENO))
             fail_usage("standard output is a terminal; send the PNG to a file or a pipe");
         return output;
@@ -69,7 +69,7 @@ static void write_png(const Output *output, int frame, const Picture *picture)
 {
     size_t size;
     char *bytes = picture_encode_png(picture, output->with_alpha, &size);
-    if (strcmp(output->options->output, "-") != 0) {
+    if (!is_standard_output(output->options->output)) {
         char *path = frame_path(output, frame);
         draft_write_file(path, bytes, size);
         free(path);

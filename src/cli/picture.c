@@ -9,19 +9,32 @@ static size_t byte_count(const Picture *picture)
     return (size_t)picture->width * (size_t)picture->height * 4;
 }
 
-enum { READ_AHEAD = 128 /* bytes, which stb_image buffers, and may look at to tell formats apart */ };
+enum {
+    READ_AHEAD = 128, /* bytes, which stb_image buffers, and may look at to tell formats apart */
+    LARGEST_SIDE = 32768,
+    MOST_PIXELS_A_BYTE = 16384, /* twice what a PNG of one bit a pixel can reach */
+};
 
 /* stb_image carries on when a JPEG, BMP, TGA or PNM ends early, so we watch for it asking for more. */
 typedef struct Reader {
     const char *next, *end;
-    bool ran_out;
+    const char *buffer; /* where it reads ahead to; whatever it reads elsewhere, it needs all of */
+    size_t shortfalls;
 } Reader;
+
+/* Past the end stb_image reads zeros, on which it never finishes a row of an HDR. So it first gets enough ones. */
+enum { FILLER_BYTES = 4096 };
 
 static int read_bytes(void *context, char *to, int wanted)
 {
     Reader *reader = context;
     int count = reader->end - reader->next < wanted ? (int)(reader->end - reader->next) : wanted;
-    reader->ran_out |= wanted == READ_AHEAD ? !count : count < wanted;
+    reader->buffer = reader->buffer ? reader->buffer : to;
+    if (to == reader->buffer && count == 0) {
+        *to = '\xff';
+        return reader->shortfalls++ < FILLER_BYTES;
+    }
+    reader->shortfalls += to != reader->buffer && count < wanted;
     memcpy(to, reader->next, (size_t)count);
     reader->next += count;
     return count;
@@ -39,25 +52,50 @@ static int is_at_end(void *context)
     return reader->next == reader->end;
 }
 
-const char *picture_decode(Picture *picture, const void *bytes, size_t size)
+/* The picture has no pixels unless all of them were in the file. */
+static Picture decode(const char *bytes, size_t size)
 {
-    if (size > INT_MAX)
-        return "the file is too large";
-    enum { LARGEST_SIDE = 32768 };
-    int *width = &picture->width, *height = &picture->height, channels;
-    if (stbi_info_from_memory(bytes, (int)size, width, height, &channels) &&
-        (*width > LARGEST_SIDE || *height > LARGEST_SIDE))
-        return "it is more than 32768 pixels across";
-    Reader reader = {bytes, (const char *)bytes + size, false};
+    Picture picture = {0};
+    Reader reader = {.next = bytes, .end = bytes + size};
     stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     stbi_set_flip_vertically_on_load(true);
-    picture->pixels = size < READ_AHEAD ? stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4)
-                                        : stbi_load_from_callbacks(&callbacks, &reader, width, height, &channels, 4);
-    if (reader.ran_out) {
-        stbi_image_free(picture->pixels);
-        picture->pixels = NULL;
-    }
-    return picture->pixels ? NULL : "it is not a whole PNG, JPEG, BMP, TGA, GIF, PSD, HDR or PNM picture";
+    picture.pixels = stbi_load_from_callbacks(&callbacks, &reader, &picture.width, &picture.height, &(int){0}, 4);
+    if (!reader.shortfalls && picture.width > 0 && picture.height > 0)
+        return picture;
+    free(picture.pixels);
+    return (Picture){0};
+}
+
+/* A small file must be padded, which hides its end. It is whole if what it is padded with makes no difference. */
+static Picture decode_small(const char *bytes, size_t size)
+{
+    char padded[READ_AHEAD];
+    Picture pictures[2];
+    for (int i = 0; i < 2; i++)
+        pictures[i] = decode(memcpy(memset(padded, i ? UINT8_MAX : 0, sizeof padded), bytes, size), sizeof padded);
+    bool agree = pictures[0].pixels && pictures[1].pixels && byte_count(&pictures[0]) == byte_count(&pictures[1]) &&
+                 memcmp(pictures[0].pixels, pictures[1].pixels, byte_count(&pictures[0])) == 0;
+    free(pictures[1].pixels);
+    if (agree)
+        return pictures[0];
+    free(pictures[0].pixels);
+    return (Picture){0};
+}
+
+const char *picture_decode(Picture *picture, const void *bytes, size_t size)
+{
+    static const char not_whole[] = "it is not a whole PNG, JPEG, BMP, TGA, GIF, PSD, HDR or PNM picture";
+    int width, height;
+    if (size > INT_MAX)
+        return "the file is too large";
+    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &(int){0}))
+        return not_whole;
+    if (width > LARGEST_SIDE || llabs(height) > LARGEST_SIDE)
+        return "it is more than 32768 pixels across";
+    if ((size_t)llabs((long long)width * height) > MOST_PIXELS_A_BYTE * size)
+        return not_whole;
+    *picture = size < READ_AHEAD ? decode_small(bytes, size) : decode(bytes, size);
+    return picture->pixels ? NULL : not_whole;
 }
 
 const char *picture_load(Picture *picture, const char *path)
@@ -99,6 +137,5 @@ void picture_unpremultiply(Picture *picture)
 
 bool picture_is_flat(const Picture *picture)
 {
-    return memcmp(picture->pixels, picture->pixels + 4, ((size_t)picture->width * (size_t)picture->height - 1) * 4) ==
-           0;
+    return memcmp(picture->pixels, picture->pixels + 4, byte_count(picture) - 4) == 0;
 }

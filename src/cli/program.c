@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <regex.h>
 
-static const char *const stage_names[STAGE_COUNT] = {"vertex", "geometry", "fragment"};
-
 static void set_text(Source *source, char *text)
 {
     source->text = text;

@@ -141,13 +141,14 @@ static int conclude(Inquiry *inquiry)
 {
     const Options *options = inquiry->options;
     bool is_vertex = options->vertex != NOT_GIVEN;
-    cJSON *report = cJSON_CreateObject(), *records = inquiry_collect(inquiry, is_vertex ? "vertex" : "fragment", true);
+    cJSON *report = cJSON_CreateObject(),
+          *records = records_of_type(inquiry->records, is_vertex ? "vertex" : "fragment", true);
     cJSON_AddItemToObject(report, is_vertex ? "vertices" : "fragments", records);
     bool ran = !inquiry->shaders_failed && (report_problems(inquiry) || records->child);
     bool found = records->child;
     if (options->json)
         write_json(options->json, report);
-    if (!options->json || strcmp(options->json, "-") != 0)
+    if (!is_standard_output(options->json))
         FOR_EACH (record, records)
             (is_vertex ? print_vertex : print_fragment)(record);
     if (ran && !found && is_vertex)

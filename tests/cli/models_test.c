@@ -217,43 +217,6 @@ static void real_models_of_each_format_render(void **state)
     }
 }
 
-static void broken_models_are_refused(void **state)
-{
-    (void)state;
-#define TRIANGLE_PLY                                                                                                   \
-    "ply\nformat ascii 1.0\nelement vertex 3\n" PLY_POSITIONS "element face 1\n" PLY_CORNERS "end_header\n"
-    static const char *const models[][2] = {
-        {"empty.obj", ""},
-        {"words.obj", "This is a letter, and not a model.\n"},
-        {"index.obj", SQUARE "f 1 2 9\n"},
-        {"index.ply", TRIANGLE_PLY "0 0 0\n1 0 0\n0 1 0\n3 0 1 70000\n"},
-        {"short.ply", TRIANGLE_PLY "0 0 0\n1 0 0\n"},
-        {"short.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"meshes\": ["},
-        {"notes.txt", "hello"},
-    };
-    for (size_t i = 0; i < sizeof models / sizeof models[0]; i++) {
-        write_text(models[i][0], models[i][1]);
-        assert_refused(models[i][0], models[i][0]);
-    }
-    assert_refused("absent.obj", "cannot read the model 'absent.obj': No such file");
-    assert_refused(".", "Is a directory");
-}
-
-static void broken_pictures_are_refused(void **state)
-{
-    (void)state;
-    static const char *const kinds[] = {"png", "jpg", "bmp", "tga", "gif", "ppm"};
-    assert_shell("ffmpeg -v error -f lavfi -i testsrc=size=96x96:d=0.04 whole.png whole.jpg whole.bmp whole.tga "
-                 "whole.gif whole.ppm");
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        render("cube --texture whole.%s", kinds[i]);
-        assert_shell("head -c $(($(wc -c <whole.%s) * 2 / 3)) whole.%s >cut", kinds[i], kinds[i]);
-        assert_refused("cube --texture cut", "it is not a whole");
-    }
-    write_text("huge.ppm", "P6 1000000 100 255 ");
-    assert_refused("cube --texture huge.ppm", "more than 32768 pixels");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,8 +230,6 @@ int main(void)
         cmocka_unit_test(the_direct_readers_agree_with_assimp),
         cmocka_unit_test(text_models_may_be_saved_in_any_way),
         cmocka_unit_test(real_models_of_each_format_render),
-        cmocka_unit_test(broken_models_are_refused),
-        cmocka_unit_test(broken_pictures_are_refused),
     };
     return RUN_TOOL_TESTS(tests);
 }

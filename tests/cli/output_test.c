@@ -132,13 +132,46 @@ static void an_interrupt_leaves_the_old_file(void **state)
 {
     (void)state;
     assert_shell("mkdir stopped && echo old >stopped/a.mp4");
-    pid_t tool = start("clipspace render cube --size 64x64 --frames 1000000 -o stopped/a.mp4");
+    pid_t tool = start("clipspace render cube --size 64x64 --frames 1000000 -o stopped/a.mp4 2>said");
     for (int tries = 0; tries < 600 && shell("test -s stopped/.clipspace-*") != 0; tries++)
         usleep(50000);
     kill(tool, SIGINT);
     assert_int_equal(finish(tool), 128 + SIGINT);
     assert_files("stopped", "a.mp4 ");
-    assert_shell("grep -qx old stopped/a.mp4");
+    assert_shell("grep -qx old stopped/a.mp4 && cat said");
+    assert_printed("stopped before 'stopped/a.mp4' was written");
+}
+
+static void a_failed_report_leaves_the_old_file(void **state)
+{
+    (void)state;
+    static const char *const commands[] = {"explain cube --frame 0:2 --json", "explain cube --html",
+                                           "trace cube --vertex 0 >/dev/null --json"};
+    assert_shell("mkdir reports && echo old >reports/a");
+    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+        assert_int_equal(shell("clipspace %s /dev/full", commands[i]), 1);
+        assert_printed("cannot write '/dev/full': No space left");
+        assert_int_equal(shell("clipspace %s - >/dev/full", commands[i]), 1);
+        assert_printed("cannot write to standard output: No space left");
+    }
+    assert_int_equal(shell("ulimit -f 8; clipspace explain triangle --size 4x4 --html reports/a"), 1);
+    assert_printed("cannot write 'reports/a'");
+    assert_files("reports", "a ");
+    assert_shell("grep -qx old reports/a");
+    assert_refused("cube --json - --html -", "only one of");
+}
+
+/* Writing the report must not take over the signals that are passed on to the program. */
+static void a_signal_after_the_report_reaches_the_program(void **state)
+{
+    (void)state;
+    write_text("waits", "trap 'exit 9' TERM; clipspace render cube --size 8x8 --frames 3 -o - >/dev/null\n"
+                        "for i in $(seq 600); do sleep 0.1; done\n");
+    pid_t tool = start("clipspace explain --json late.json -- sh waits 2>said");
+    for (int tries = 0; tries < 600 && shell("test -s late.json && sleep 0.5") != 0; tries++)
+        usleep(50000);
+    kill(tool, SIGTERM);
+    assert_int_equal(finish(tool), 9);
 }
 
 int main(void)
@@ -153,6 +186,8 @@ int main(void)
         cmocka_unit_test(a_hopeless_output_is_refused_first),
         cmocka_unit_test(a_failed_write_leaves_the_old_file),
         cmocka_unit_test(an_interrupt_leaves_the_old_file),
+        cmocka_unit_test(a_failed_report_leaves_the_old_file),
+        cmocka_unit_test(a_signal_after_the_report_reaches_the_program),
     };
     return RUN_TOOL_TESTS(tests);
 }
