@@ -9,7 +9,7 @@ typedef struct Context Context;
 
 typedef enum Profile { PROFILE_COMPATIBILITY, PROFILE_CORE, PROFILE_ES } Profile;
 
-/* The zero value asks for desktop GL of any version. The profile of a desktop version below 3.2 is ignored. */
+/* The profile of a desktop version below 3.2 is ignored. */
 typedef struct ContextRequest {
     Profile profile;
     int major, minor;
@@ -17,7 +17,12 @@ typedef struct ContextRequest {
     Context *share; /* or NULL */
 } ContextRequest;
 
-typedef enum RefusalKind { REFUSED_VERSION, REFUSED_FLAGS, REFUSED_SHARE, REFUSED_MEMORY } RefusalKind;
+typedef enum RefusalKind {
+    REFUSED_VERSION,   /* we lack it */
+    REFUSED_UNDEFINED, /* no specification has that version with those flags */
+    REFUSED_SHARE,
+    REFUSED_MEMORY
+} RefusalKind;
 
 typedef struct Refusal {
     RefusalKind kind;
@@ -28,6 +33,8 @@ typedef struct Refusal {
 Context *gl_context_create(const ContextRequest *request, Refusal *refusal);
 /* The context is current on no thread. */
 void gl_context_destroy(Context *ctx);
+
+enum { ACCUMULATION_BITS = 16 }; /* what a default framebuffer promises for each channel */
 
 typedef enum DrawableBuffer { DRAWABLE_FRONT, DRAWABLE_BACK } DrawableBuffer;
 

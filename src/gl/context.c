@@ -21,7 +21,7 @@ static PRINTF_LIKE(3) bool refuse(Refusal *refusal, RefusalKind kind, const char
 static bool is_desktop_version(int major, int minor)
 {
     static const int last_minor[] = {0, 5, 1, 3, 6};
-    return major >= 0 && major < (int)COUNT(last_minor) && minor >= 0 && minor <= last_minor[major];
+    return major >= 1 && major < (int)COUNT(last_minor) && minor >= 0 && minor <= last_minor[major];
 }
 
 /* CLIPSPACE_GL_VERSION raises the version for programs that ask for more than they use. */
@@ -44,7 +44,7 @@ static bool choose_api(Context *ctx, const ContextRequest *request, Refusal *ref
         ctx->api = API_ES;
     } else {
         if (!is_desktop_version(major, minor))
-            return refuse(refusal, REFUSED_VERSION, "there is no OpenGL %d.%d", major, minor);
+            return refuse(refusal, REFUSED_UNDEFINED, "there is no OpenGL %d.%d", major, minor);
         int wanted = 10 * major + minor;
         version = desktop_version();
         if (wanted > version)
@@ -64,7 +64,7 @@ static bool choose_api(Context *ctx, const ContextRequest *request, Refusal *ref
 static bool choose_flags(Context *ctx, const ContextRequest *request, Refusal *refusal)
 {
     if (request->forward_compatible && (is_es(ctx) || request->major < 3))
-        return refuse(refusal, REFUSED_FLAGS, "only OpenGL 3.0 and later can be forward-compatible");
+        return refuse(refusal, REFUSED_UNDEFINED, "only OpenGL 3.0 and later can be forward-compatible");
     ctx->reset_strategy = request->lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION;
     if (request->share && request->share->reset_strategy != ctx->reset_strategy)
         return refuse(refusal, REFUSED_SHARE, "contexts that share objects need the same reset strategy");

@@ -40,14 +40,6 @@ void *session_create(size_t size, const ContextRequest *request, const Config *c
     return NULL;
 }
 
-bool request_set_profile(ContextRequest *request, int mask)
-{
-    enum { CORE_BIT = 1, COMPATIBILITY_BIT = 2 };
-    bool has_profiles = request->major > 3 || (request->major == 3 && request->minor >= 2);
-    request->profile = has_profiles && mask == CORE_BIT ? PROFILE_CORE : PROFILE_COMPATIBILITY;
-    return !has_profiles || mask == CORE_BIT || mask == COMPATIBILITY_BIT;
-}
-
 static View *current_view(const Surface *surface)
 {
     if (!current)

@@ -18,9 +18,6 @@ typedef struct Session {
  * with CLIPSPACE_VERBOSE set, the reason also goes to standard error. */
 void *session_create(size_t size, const ContextRequest *request, const Config *config, Refusal *refusal);
 
-/* Applies a profile mask of EGL or GLX, whose bits agree, to a desktop request. False if it names no one profile. */
-bool request_set_profile(ContextRequest *request, int mask);
-
 typedef enum BindResult { BIND_DONE, BIND_BUSY, BIND_NO_MEMORY } BindResult;
 
 /* Any of the three may be NULL, but not one surface without the other. With `exclusive`, a surface that another thread

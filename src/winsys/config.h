@@ -16,7 +16,7 @@ typedef struct Config {
     int surface_types, visual, visual_type, screen;
 } Config;
 
-enum { MAX_CONFIGS = 64, ACCUMULATION_BITS = 16 };
+enum { MAX_CONFIGS = 64 };
 
 typedef enum ConfigVariety {
     VARY_BUFFERING = 1,    /* single-buffered configs too */

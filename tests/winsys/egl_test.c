@@ -172,7 +172,11 @@ static void bad_context_requests_are_refused(void **state)
     eglBindAPI(EGL_OPENGL_ES_API);
     assert_fails(eglCreateContext(display, config, NULL, NULL), EGL_BAD_MATCH); /* ES 1 */
     assert_fails(eglCreateContext(display, config, NULL, LIST(EGL_CONTEXT_OPENGL_PROFILE_MASK, 1)), EGL_BAD_ATTRIBUTE);
+    assert_fails(
+        eglCreateContext(display, config, NULL, LIST(EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR)),
+        EGL_BAD_ATTRIBUTE);
     eglBindAPI(EGL_OPENGL_API);
+    assert_fails(eglCreateContext(display, config, NULL, LIST(EGL_CONTEXT_MAJOR_VERSION, 0)), EGL_BAD_MATCH);
     assert_fails(eglCreateContext(display, config, NULL, LIST(EGL_CONTEXT_MAJOR_VERSION, 4)), EGL_BAD_MATCH);
     assert_fails(eglCreateContext(display, config, NULL, LIST(EGL_CONTEXT_FLAGS_KHR, 64)), EGL_BAD_ATTRIBUTE);
     assert_fails(eglCreateContext(display, config, NULL,
@@ -296,6 +300,22 @@ static void a_forked_child_goes_on_drawing(void **state)
     assert_pixel(0, 0, RED);
 }
 
+static void a_context_may_be_robust(void **state)
+{
+    (void)state;
+    assert_non_null(strstr(eglQueryString(display, EGL_EXTENSIONS), "EGL_EXT_create_context_robustness"));
+    eglBindAPI(EGL_OPENGL_ES_API);
+    EGLContext context =
+        eglCreateContext(display, config, NULL,
+                         LIST(EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE,
+                              EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET_EXT));
+    assert_true(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
+    assert_renderer_is_ours();
+    assert_true(get_integer(GL_CONTEXT_ROBUST_ACCESS));
+    assert_int_equal(get_integer(GL_RESET_NOTIFICATION_STRATEGY), GL_LOSE_CONTEXT_ON_RESET);
+    assert_fails(eglCreateContext(display, config, context, LIST(EGL_CONTEXT_MAJOR_VERSION, 2)), EGL_BAD_MATCH);
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, initialize, terminate)
 
 int main(void)
@@ -314,6 +334,7 @@ int main(void)
         TEST(a_fence_publishes_work_to_a_sharer),
         TEST(a_refusal_is_explained_through_the_debug_callback),
         TEST(a_forked_child_goes_on_drawing),
+        TEST(a_context_may_be_robust),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

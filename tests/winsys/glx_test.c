@@ -202,6 +202,12 @@ static void refusals_are_x_errors_that_a_program_can_recover_from(void **state)
     assert_int_equal(take_error(), first_glx_error + GLXBadFBConfig);
     assert_null(create_with(LIST(MAJOR, 3, MINOR, 3, GLX_CONTEXT_PROFILE_MASK_ARB, 3)));
     assert_int_equal(take_error(), first_glx_error + GLXBadProfileARB);
+    assert_null(create_with(LIST(GLX_CONTEXT_PROFILE_MASK_ARB, 0)));
+    assert_int_equal(take_error(), first_glx_error + GLXBadProfileARB);
+    assert_null(create_with(LIST(MAJOR, 2, MINOR, 1, GLX_CONTEXT_PROFILE_MASK_ARB, GLX_CONTEXT_ES_PROFILE_BIT_EXT)));
+    assert_int_equal(take_error(), first_glx_error + GLXBadProfileARB);
+    assert_null(create_with(LIST(MAJOR, 1, MINOR, 6)));
+    assert_int_equal(take_error(), BadMatch);
     assert_null(create_with(LIST(GLX_WIDTH, 1)));
     assert_int_equal(take_error(), BadValue);
 
@@ -278,7 +284,9 @@ static void an_x_font_becomes_display_lists(void **state)
     XMoveWindow(x, reference, WIDTH, 0);
     Window window = enter_window(LIST(GLX_RGBA));
     Font font = XLoadFont(x, "fixed");
+    GLuint unpacked = make_buffer(GL_PIXEL_UNPACK_BUFFER, 4, "abc");
     glXUseXFont(font, 'a', 26, 100);
+    assert_int_equal(get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING), unpacked);
     clear_to(BLACK);
     glWindowPos2i(10, 10);
     glCallLists(2, GL_UNSIGNED_BYTE, (GLubyte[]){100 + 'g' - 'a', 100 + 'f' - 'a'});
@@ -307,6 +315,35 @@ static void the_swap_control_extensions_agree(void **state)
     assert_int_equal(drawable_value(window, GLX_SWAP_INTERVAL_EXT), 2);
 }
 
+static void a_glx_window_goes_with_its_x_window(void **state)
+{
+    (void)state;
+    GLXFBConfig config = first_config(NULL);
+    Window window = open_window(x, config_value(config, GLX_VISUAL_ID), WIDTH, HEIGHT);
+    GLXWindow drawable = glXCreateWindow(x, config, window, NULL);
+    XDestroyWindow(x, window);
+    glXDestroyWindow(x, drawable);
+    assert_int_equal(take_error(), first_glx_error + GLXBadWindow);
+}
+
+static void a_context_may_be_robust_and_have_no_config(void **state)
+{
+    (void)state;
+    assert_non_null(strstr(glXQueryExtensionsString(x, 0), "GLX_ARB_create_context_robustness"));
+    GLXContext context = GLX_EXTENSION(PFNGLXCREATECONTEXTATTRIBSARBPROC, glXCreateContextAttribsARB)(
+        x, NULL, NULL, True,
+        LIST(GLX_SCREEN, 0, GLX_CONTEXT_FLAGS_ARB, GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB,
+             GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, GLX_LOSE_CONTEXT_ON_RESET_ARB));
+    assert_true(glXMakeCurrent(x, open_window(x, 0, WIDTH, HEIGHT), context));
+    assert_renderer_is_ours();
+    assert_int_equal(get_integer(GL_CONTEXT_FLAGS), GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT);
+    assert_int_equal(get_integer(GL_RESET_NOTIFICATION_STRATEGY), GL_LOSE_CONTEXT_ON_RESET);
+    assert_int_equal(GLX_EXTENSION(PFNGLGETGRAPHICSRESETSTATUSARBPROC, glGetGraphicsResetStatusARB)(), GL_NO_ERROR);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    assert_null(glXCreateNewContext(x, first_config(NULL), GLX_RGBA_TYPE, context, True));
+    assert_int_equal(take_error(), BadMatch); /* sharers need one strategy */
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, connect_to_x, disconnect)
 
 int main(void)
@@ -323,6 +360,8 @@ int main(void)
         TEST(a_destroyed_context_lasts_while_it_is_current),
         TEST(an_x_font_becomes_display_lists),
         TEST(the_swap_control_extensions_agree),
+        TEST(a_glx_window_goes_with_its_x_window),
+        TEST(a_context_may_be_robust_and_have_no_config),
     };
     XInitThreads();
     start_x_server(24, NULL);

@@ -52,9 +52,10 @@ static unsigned color_flags(const Context *ctx, const ClientImage *client, const
 }
 
 /* `room` is the number of bytes at `pixels`, if that is in client memory. */
-static void read_pixels(Context *ctx, GLint x, GLint y, Extent size, GLenum format, GLenum type, uint64_t room,
-                        void *pixels)
+void gl_read_pixels(Context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                    void *pixels)
 {
+    Extent size = {width, height, 1};
     ClientImage client;
     TextureImage source;
     REQUIRE(ctx, size.width >= 0 && size.height >= 0, GL_INVALID_VALUE, "the size is negative");
@@ -69,8 +70,6 @@ static void read_pixels(Context *ctx, GLint x, GLint y, Extent size, GLenum form
             enum_name(type));
     if (!client_image_locate(ctx, PACK, 2, size, pixels, &client))
         return;
-    REQUIRE(ctx, ctx->buffers.pixel_pack || client_image_end(&client, pixels, size) <= room, GL_INVALID_OPERATION,
-            "the pixels do not fit in the size that was given");
     Rect area = area_within(&source, x, y, size);
     if (rect_is_empty(area))
         return;
@@ -78,16 +77,4 @@ static void read_pixels(Context *ctx, GLint x, GLint y, Extent size, GLenum form
     client_image_skip(&client, area.x0 - x, area.y0 - y, 0);
     Box box = {area.x0, area.y0, 0, {area.x1 - area.x0, area.y1 - area.y0, 1}};
     REQUIRE_MEMORY(ctx, pixels_read(ctx, &source, box, &client, color ? color_flags(ctx, &client, source.format) : 0));
-}
-
-void gl_read_pixels(Context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
-                    void *pixels)
-{
-    read_pixels(ctx, x, y, (Extent){width, height, 1}, format, type, UINT64_MAX, pixels);
-}
-
-void gl_readn_pixels(Context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
-                     GLsizei bufSize, void *data)
-{
-    read_pixels(ctx, x, y, (Extent){width, height, 1}, format, type, MAX(bufSize, 0), data);
 }

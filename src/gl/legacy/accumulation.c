@@ -5,8 +5,6 @@
 #include "gl/framebuffer/framebuffer_object.h"
 #include "gl/legacy/legacy.h"
 
-enum { ACCUMULATION_BITS = 16 }; /* what we promise */
-
 static bool has_buffer(const Context *ctx)
 {
     return framebuffer_is_default(ctx->framebuffers.draw) && ctx->draw_drawable;

@@ -77,20 +77,24 @@ static const Vec4 *points_of(const EvaluatorMap *map, unsigned kind)
     return map->points ? map->points : &kinds[kind].initial;
 }
 
-void map_get(Context *ctx, GLenum target, GLenum query, GLenum type, void *values)
+void map_get(Context *ctx, GLenum target, GLenum query, GLenum type, GLsizei room, void *values)
 {
     bool is_patch = target >= GL_MAP2_COLOR_4;
     unsigned kind = kind_of(target, is_patch);
     REQUIRE(ctx, kind < EVALUATOR_MAPS, GL_INVALID_ENUM, "%s is not a map", enum_name(target));
     REQUIRE(ctx, query >= GL_COEFF && query <= GL_DOMAIN, GL_INVALID_ENUM, "%s is not part of a map", enum_name(query));
     const EvaluatorMap *map = &ctx->legacy.maps[is_patch][kind];
+    unsigned groups = query == GL_COEFF ? map->order[0] * map->order[1] : 1;
+    unsigned count = query == GL_COEFF ? kinds[kind].size : (query == GL_DOMAIN ? 2 : 1) * (1 + is_patch);
+    size_t group_size = count * (type == GL_DOUBLE ? sizeof(double) : sizeof(float));
+    REQUIRE(ctx, room >= (GLsizei)(groups * group_size), GL_INVALID_OPERATION, "the answer needs more than %d bytes",
+            room);
     if (query == GL_ORDER)
-        state_convert(STATE_INT, map->order, 1 + is_patch, type, values);
+        state_convert(STATE_INT, map->order, count, type, values);
     if (query == GL_DOMAIN)
-        state_convert(STATE_FLOAT, map->domain, 2 + 2 * is_patch, type, values);
-    size_t size = kinds[kind].size * (type == GL_DOUBLE ? sizeof(double) : sizeof(float));
-    for (GLint i = 0; query == GL_COEFF && values && i < map->order[0] * map->order[1]; i++)
-        state_convert(STATE_FLOAT, points_of(map, kind) + i, kinds[kind].size, type, (char *)values + i * size);
+        state_convert(STATE_FLOAT, map->domain, count, type, values);
+    for (unsigned i = 0; query == GL_COEFF && values && i < groups; i++)
+        state_convert(STATE_FLOAT, points_of(map, kind) + i, count, type, (char *)values + i * group_size);
 }
 
 void map_grid_set(Context *ctx, unsigned dimensions, GLint u_count, double u1, double u2, GLint v_count, double v1,

@@ -91,6 +91,7 @@ void pixel_transfer_changed(Context *ctx);
 void pixel_transfer_set(Context *ctx, GLenum name, Given given);
 void pixel_map_set(Context *ctx, GLenum map, GLsizei size, GLenum type, const void *values);
 void pixel_map_get(Context *ctx, GLenum map, GLenum type, void *values);
+void pixel_map_get_within(Context *ctx, GLenum map, GLenum type, GLsizei room, void *values);
 Vec4 color_of_index(const Context *ctx, uint32_t index);
 uint32_t stencil_of_index(const Context *ctx, uint32_t index);
 
@@ -105,7 +106,7 @@ typedef struct MapAxis {
 
 void map_set(Context *ctx, GLenum target, const MapAxis *u, const MapAxis *v, GLenum type, const void *points);
 int64_t map_value_count(GLenum target, const MapAxis *u, const MapAxis *v); /* 0 if the map is not valid */
-void map_get(Context *ctx, GLenum target, GLenum query, GLenum type, void *values);
+void map_get(Context *ctx, GLenum target, GLenum query, GLenum type, GLsizei room, void *values);
 void map_grid_set(Context *ctx, unsigned dimensions, GLint u_count, double u1, double u2, GLint v_count, double v1,
                   double v2);
 void evaluate_given(Context *ctx, unsigned dimensions, GLenum type, const void *coordinates);

@@ -56,6 +56,9 @@ bool client_bytes_locate(Context *ctx, Direction direction, const void *pointer,
                          uint8_t **bytes)
 {
     Buffer *buffer = direction == PACK ? ctx->buffers.pixel_pack : ctx->buffers.pixel_unpack;
+    const GLsizei *room = ctx->pixel_store.room;
+    REQUIRE_OR(false, ctx, buffer || !room || size <= (uint64_t)MAX(*room, 0), GL_INVALID_OPERATION,
+               "the answer needs more than %d bytes", *room);
     *bytes = size && !buffer ? (uint8_t *)pointer : NULL;
     if (!buffer)
         return true;
@@ -111,11 +114,6 @@ bool client_image_locate(Context *ctx, Direction direction, unsigned dimensions,
     if (image->first)
         image->first += start;
     return true;
-}
-
-uint64_t client_image_end(const ClientImage *image, const void *pointer, Extent size)
-{
-    return image->first ? (uintptr_t)image->first - (uintptr_t)pointer + span(image, size) : 0;
 }
 
 void client_image_skip(ClientImage *image, size_t columns, size_t rows_skipped, size_t layers)

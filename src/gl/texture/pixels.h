@@ -22,9 +22,6 @@ bool client_bytes_locate(Context *ctx, Direction direction, const void *pointer,
 bool client_image_locate(Context *ctx, Direction direction, unsigned dimensions, Extent size, const void *pointer,
                          ClientImage *image);
 
-/* How far from the call's pointer the pixels of a located image end. */
-uint64_t client_image_end(const ClientImage *image, const void *pointer, Extent size);
-
 /* Moves the image's start to another pixel. */
 void client_image_skip(ClientImage *image, size_t columns, size_t rows, size_t layers);
 

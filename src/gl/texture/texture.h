@@ -37,6 +37,7 @@ typedef struct PixelStore {
     /* The scale, bias and maps of glPixelTransfer, which uploads, copies and glReadPixels apply to these aspects. */
     PixelTransfer *transfer;
     GLbitfield transferred_aspects;
+    const GLsizei *room; /* the size of the program's memory, during a query that is told it; otherwise NULL */
 } PixelStore;
 
 /* Sets up `textures` and `pixel_store` in a zeroed context whose API is known. False if memory ran out. */

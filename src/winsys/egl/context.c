@@ -1,16 +1,11 @@
 /* Contexts, and making them current (EGL 1.5, sections 3.7, 3.8 and 3.11). */
 #include "winsys/egl/internal.h"
 
-typedef struct Wish {
-    ContextRequest request;
-    EGLint profile_mask;
-} Wish;
-
 static bool read_flags(ContextRequest *request, EGLint flags)
 {
-    EGLint known = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+    EGLint known = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR;
     if (request->profile != PROFILE_ES)
-        known |= EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR;
+        known |= EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
     REQUIRE(!(flags & ~known), EGL_BAD_ATTRIBUTE, "a context flag is unknown, or is not for this API");
     request->debug |= (flags & EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR) != 0;
     request->robust_access |= (flags & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
@@ -18,9 +13,8 @@ static bool read_flags(ContextRequest *request, EGLint flags)
     return true;
 }
 
-static bool read_attribute(Wish *wish, EGLint name, EGLint value)
+static bool read_attribute(ContextRequest *request, EGLint *profile_mask, EGLint name, EGLint value)
 {
-    ContextRequest *request = &wish->request;
     switch (name) {
     case EGL_CONTEXT_MAJOR_VERSION: request->major = value; return true;
     case EGL_CONTEXT_MINOR_VERSION: request->minor = value; return true;
@@ -32,7 +26,7 @@ static bool read_attribute(Wish *wish, EGLint name, EGLint value)
         return read_flags(request, value ? EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR : 0);
     case EGL_CONTEXT_OPENGL_PROFILE_MASK:
         REQUIRE(request->profile != PROFILE_ES, EGL_BAD_ATTRIBUTE, "OpenGL ES has no profiles");
-        wish->profile_mask = value;
+        *profile_mask = value;
         return true;
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY:
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
@@ -46,14 +40,17 @@ static bool read_attribute(Wish *wish, EGLint name, EGLint value)
 
 static bool read_request(Attributes list, ContextRequest *request)
 {
-    Wish wish = {.request = {.profile = egl_current_api() == EGL_OPENGL_API ? PROFILE_CORE : PROFILE_ES, .major = 1},
-                 .profile_mask = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT};
+    *request = (ContextRequest){.profile = egl_current_api() == EGL_OPENGL_API ? PROFILE_CORE : PROFILE_ES, .major = 1};
+    EGLint mask = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
     for (EGLint name, value; next_attribute(&list, &name, &value);)
-        if (!read_attribute(&wish, name, value))
+        if (!read_attribute(request, &mask, name, value))
             return false;
-    *request = wish.request;
-    REQUIRE(request->profile == PROFILE_ES || request_set_profile(request, wish.profile_mask), EGL_BAD_MATCH,
-            "the profile mask must name either core or compatibility");
+    bool has_profiles = request->major > 3 || (request->major == 3 && request->minor >= 2);
+    if (mask == EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT)
+        request->profile = PROFILE_COMPATIBILITY;
+    else
+        REQUIRE(mask == EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT || !has_profiles, EGL_BAD_MATCH,
+                "the profile mask must name either core or compatibility");
     return true;
 }
 

@@ -11,7 +11,7 @@ static const char client_extensions[] =
     "EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug " EGL_PLATFORMS;
 
 static const char display_extensions[] =
-    "EGL_KHR_config_attribs EGL_KHR_create_context EGL_KHR_fence_sync "
+    "EGL_EXT_create_context_robustness EGL_KHR_config_attribs EGL_KHR_create_context EGL_KHR_fence_sync "
     "EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context "
     "EGL_KHR_wait_sync EGL_MESA_configless_context";
 

@@ -3,6 +3,7 @@
 
 const char glx_contexts;
 static _Thread_local Display *current_display;
+static const ContextRequest any_version = {.major = 1};
 
 Display *glx_current_display(void)
 {
@@ -22,10 +23,11 @@ static Session *require_session(Display *display, GLXContext context, int reques
 static GLXContext create_context(Display *display, const Config *config, GLXContext share_name, ContextRequest wanted,
                                  int request)
 {
-    static const int errors[] = {[REFUSED_VERSION] = GLX_ERROR(GLXBadFBConfig),
-                                 [REFUSED_FLAGS] = BadMatch,
-                                 [REFUSED_SHARE] = BadMatch,
-                                 [REFUSED_MEMORY] = BadAlloc};
+    const int errors[] = {[REFUSED_VERSION] =
+                              GLX_ERROR(wanted.profile == PROFILE_ES ? GLXBadProfileARB : GLXBadFBConfig),
+                          [REFUSED_UNDEFINED] = BadMatch,
+                          [REFUSED_SHARE] = BadMatch,
+                          [REFUSED_MEMORY] = BadAlloc};
     HELD Session *share = share_name ? require_session(display, share_name, request) : NULL;
     if (share_name && !share)
         return NULL;
@@ -42,7 +44,7 @@ GLXContext glXCreateContext(Display *dpy, XVisualInfo *vis, GLXContext shareList
     (void)direct;
     const Config *config = glx_visual_config(dpy, vis->screen, vis->visualid);
     REQUIRE(config, dpy, BadValue, X_GLXCreateContext, vis->visualid);
-    return create_context(dpy, config, shareList, (ContextRequest){0}, X_GLXCreateContext);
+    return create_context(dpy, config, shareList, any_version, X_GLXCreateContext);
 }
 
 GLXContext glXCreateNewContext(Display *dpy, GLXFBConfig config, int renderType, GLXContext shareList, Bool direct)
@@ -51,11 +53,21 @@ GLXContext glXCreateNewContext(Display *dpy, GLXFBConfig config, int renderType,
     REQUIRE(config, dpy, GLX_ERROR(GLXBadFBConfig), X_GLXCreateNewContext, 0);
     REQUIRE(renderType == GLX_RGBA_TYPE, dpy, renderType == GLX_COLOR_INDEX_TYPE ? BadMatch : BadValue,
             X_GLXCreateNewContext, 0);
-    return create_context(dpy, (const Config *)config, shareList, (ContextRequest){0}, X_GLXCreateNewContext);
+    return create_context(dpy, (const Config *)config, shareList, any_version, X_GLXCreateNewContext);
 }
 
-/* Returns the X error, or Success. */
-static int read_attribute(ContextRequest *request, int *profile_mask, int name, int value)
+/* These two return the X error, or Success. */
+static int read_profile(ContextRequest *request, int mask)
+{
+    switch (mask) {
+    case GLX_CONTEXT_CORE_PROFILE_BIT_ARB: request->profile = PROFILE_CORE; return Success;
+    case GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB: request->profile = PROFILE_COMPATIBILITY; return Success;
+    case GLX_CONTEXT_ES_PROFILE_BIT_EXT: request->profile = PROFILE_ES; return Success;
+    default: return GLX_ERROR(GLXBadProfileARB);
+    }
+}
+
+static int read_attribute(ContextRequest *request, int name, int value)
 {
     enum {
         KNOWN_FLAGS =
@@ -64,7 +76,7 @@ static int read_attribute(ContextRequest *request, int *profile_mask, int name, 
     switch (name) {
     case GLX_CONTEXT_MAJOR_VERSION_ARB: request->major = value; return Success;
     case GLX_CONTEXT_MINOR_VERSION_ARB: request->minor = value; return Success;
-    case GLX_CONTEXT_PROFILE_MASK_ARB: *profile_mask = value; return Success;
+    case GLX_CONTEXT_PROFILE_MASK_ARB: return read_profile(request, value);
     case GLX_SCREEN: return Success;
     case GLX_RENDER_TYPE: return value == GLX_RGBA_TYPE ? Success : value == GLX_COLOR_INDEX_TYPE ? BadMatch : BadValue;
     case GLX_CONTEXT_FLAGS_ARB:
@@ -83,17 +95,11 @@ GLXContext glXCreateContextAttribsARB(Display *dpy, GLXFBConfig config, GLXConte
                                       const int *attrib_list)
 {
     (void)direct;
-    ContextRequest request = {.major = 1};
-    int profile_mask = GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
+    ContextRequest request = {.profile = PROFILE_CORE, .major = 1};
     for (const int *pair = attrib_list; pair && *pair; pair += 2) {
-        int error = read_attribute(&request, &profile_mask, pair[0], pair[1]);
+        int error = read_attribute(&request, pair[0], pair[1]);
         REQUIRE(error == Success, dpy, error, X_GLXCreateContextAttribsARB, pair[0]);
     }
-    if (profile_mask == GLX_CONTEXT_ES_PROFILE_BIT_EXT)
-        request.profile = PROFILE_ES;
-    else
-        REQUIRE(request_set_profile(&request, profile_mask), dpy, GLX_ERROR(GLXBadProfileARB),
-                X_GLXCreateContextAttribsARB, profile_mask);
     return create_context(dpy, (const Config *)config, share_context, request, X_GLXCreateContextAttribsARB);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct GlxSurface {
     Surface base;
-    bool implicit; /* made for a plain window, whose destruction we are not told of */
+    bool implicit; /* made for a plain window, which glXCreateWindow may still take */
     unsigned long event_mask;
 } GlxSurface;
 
@@ -15,11 +15,16 @@ static GlxSurface *find_surface(Display *display, GLXDrawable drawable)
     return handle_find(HANDLE_SURFACE, server, drawable);
 }
 
-static void withdraw_if_window_is_gone(void *object)
+/* A GLX window goes with its X window, whose destruction we are not told of. */
+static bool window_is_gone(Surface *surface)
 {
-    GlxSurface *surface = object;
     uint32_t width, height;
-    if (surface->implicit && !surface_measure(&surface->base, &width, &height))
+    return surface->is.kind == SURFACE_WINDOW && !surface_measure(surface, &width, &height);
+}
+
+static void withdraw_if_window_is_gone(void *surface)
+{
+    if (window_is_gone(surface))
         handle_withdraw(surface);
 }
 
@@ -121,6 +126,7 @@ static bool destroy_surface(Display *display, GLXDrawable drawable, SurfaceKind 
     HELD GlxSurface *surface = find_surface(display, drawable);
     REQUIRE(surface && surface->base.is.kind == kind, display, GLX_ERROR(error), request, drawable);
     handle_withdraw(surface);
+    REQUIRE(!window_is_gone(&surface->base), display, GLX_ERROR(error), request, drawable);
     return true;
 }
 

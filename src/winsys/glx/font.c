@@ -1,4 +1,5 @@
 /* glXUseXFont: a display list for each glyph of an X font, made through GL's ordinary calls. */
+#define GL_GLEXT_PROTOTYPES
 #include <stdlib.h>
 
 #include "winsys/glx/internal.h"
@@ -58,6 +59,7 @@ void glXUseXFont(Font font, int first, int count, int list)
     for (size_t i = 0; i < COUNT(zeroed); i++)
         GL(glPixelStorei)(zeroed[i], 0);
     GL(glPixelStorei)(GL_UNPACK_ALIGNMENT, 1);
+    GL(glBindBuffer)(GL_PIXEL_UNPACK_BUFFER, 0);
     for (int i = 0; i < count; i++)
         record_glyph(display, metrics, first + i, list + i);
     GL(glPopClientAttrib)();

@@ -90,7 +90,7 @@ const char *glXGetClientString(Display *dpy, int name)
     case GLX_VENDOR: return "Clipspace";
     case GLX_VERSION: return "1.4";
     case GLX_EXTENSIONS:
-        return "GLX_ARB_create_context GLX_ARB_create_context_profile "
+        return "GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_create_context_robustness "
                "GLX_ARB_framebuffer_sRGB GLX_ARB_get_proc_address GLX_ARB_multisample "
                "GLX_EXT_create_context_es2_profile GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB "
                "GLX_EXT_no_config_context GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating "

@@ -153,6 +153,29 @@ static void colors_accumulate(void **state)
     assert_int_equal(count_pixels(WHITE), 4);
 }
 
+/* The query writes nothing with one byte too few, and then succeeds with just enough. It names them `room`. */
+#define assert_needs(size, query)                                                                                      \
+    for (GLsizei room = (size)-1; room <= (size); room++) {                                                            \
+        memset(answer, 7, sizeof answer);                                                                              \
+        assert_raises(query, room < (size) ? GL_INVALID_OPERATION : GL_NO_ERROR);                                      \
+        assert_int_equal(answer[0] == 0x07070707, room < (size));                                                      \
+    }
+
+static void sized_queries_keep_to_their_room(void **state)
+{
+    (void)state;
+    GLint answer[32];
+    enable_texture(GL_RGBA, 2, (const uint32_t[]){RED, GREEN});
+    assert_needs(8, EXTENSION(glGetnTexImageARB)(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, room, answer));
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RED_RGTC1, 4, 4, 0, 8, "8 bytes");
+    assert_needs(8, EXTENSION(glGetnCompressedTexImageARB)(GL_TEXTURE_2D, 0, room, answer));
+    assert_needs(128, EXTENSION(glGetnPolygonStippleARB)(room, (GLubyte *)answer));
+    assert_needs(2, EXTENSION(glGetnPixelMapusvARB)(GL_PIXEL_MAP_R_TO_R, room, (GLushort *)answer));
+    assert_needs(16, EXTENSION(glGetnMapivARB)(GL_MAP2_NORMAL, GL_DOMAIN, room, answer));
+    assert_needs(12, EXTENSION(glGetnMapivARB)(GL_MAP1_NORMAL, GL_COEFF, room, answer));
+    assert_int_equal(answer[2], 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +186,7 @@ int main(void)
         LEGACY_TEST(copies_may_overlap),
         LEGACY_TEST(pixels_are_scaled_and_mapped),
         LEGACY_TEST(colors_accumulate),
+        LEGACY_TEST(sized_queries_keep_to_their_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
