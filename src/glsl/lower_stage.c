@@ -3,12 +3,17 @@
  * Varyings, samplers and blocks get their numbers here, as the code first asks for each. */
 #include "glsl/linker.h"
 
+static bool is_color(const Symbol *symbol)
+{
+    return symbol->built_in && strstr(symbol->name, "Color");
+}
+
 static uint8_t interpolation_of(const Symbol *symbol)
 {
     Interpolation interpolation = INTERPOLATE_SMOOTH;
     if (symbol->interpolation)
         interpolation += symbol->interpolation - TOKEN_SMOOTH;
-    else if (symbol->built_in && strstr(symbol->name, "Color"))
+    else if (is_color(symbol))
         interpolation = INTERPOLATE_COLOR;
     return (uint8_t)(interpolation |
                      (symbol->centroid && interpolation != INTERPOLATE_FLAT ? INTERPOLATE_CENTROID : 0));
@@ -28,6 +33,7 @@ static Value read_varying(Lowering *l, const Place *place, uint16_t *slots, uint
         if (stage->stage == STAGE_FRAGMENT) {
             stage->info.varying_count++;
             stage->info.interpolation[index] = interpolation_of(symbol);
+            stage->info.is_color[index] = is_color(symbol);
             stage->info.sprite_coordinate[index] = same_text(symbol->name, "gl_TexCoord") ? (uint8_t)(1 + word) : 0;
         }
     }

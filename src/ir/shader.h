@@ -140,6 +140,7 @@ typedef struct ShaderInfo {
     uint8_t varying_count;
     uint8_t interpolation[MAX_VARYING_WORDS];
     uint8_t sprite_coordinate[MAX_VARYING_WORDS]; /* for words of gl_TexCoord: 1 + 4 * unit + component */
+    bool is_color[MAX_VARYING_WORDS];             /* gl_Color or gl_SecondaryColor, however interpolated */
     bool broadcasts_color;                        /* gl_FragColor: location 0 goes to every target */
     bool origin_upper_left, pixel_center_integer;
 

@@ -125,7 +125,8 @@ void capture_primitives(Assembler *a, const uint32_t *corners, uint32_t base, ui
 /* widen.c */
 void add_point(Assembler *a, uint32_t number, uint32_t info);
 void add_line(Assembler *a, const uint32_t numbers[2], uint32_t info);
-void add_unfilled_triangle(Assembler *a, const Triangle *triangle);
+/* Edges go round from `first_corner`, where 0 is the provoking vertex. */
+void add_unfilled_triangle(Assembler *a, const Triangle *triangle, uint32_t first_corner);
 
 /* bin.c */
 void bin_pending(Assembler *a); /* before the vertices' cold records go */

@@ -291,7 +291,7 @@ static void plan_layouts(const Planner *p, bool rasterizes)
     VertexLayout *layout = &plan->layout;
     choose_cold_slots(p, shader_usage(geometry ? geometry : state->program->shaders[STAGE_VERTEX]), layout);
     for (unsigned i = 0; i < p->info->varying_count && state->raster.clamp_vertex_colors; i++)
-        if ((p->info->interpolation[i] & ~INTERPOLATE_CENTROID) == INTERPOLATE_COLOR)
+        if (p->info->is_color[i])
             slots_add(&layout->clamped, SLOT_VARYING + i);
     plan->strip_word = (uint8_t)slots_below(&layout->cold, VERTEX_SLOTS);
     plan->word_count = fragment->record.word_count;

@@ -5,10 +5,7 @@
 static void add_polygon(Assembler *a, const Stretch *stretch, uint32_t index, const uint32_t numbers[3], uint32_t info)
 {
     const GeometryPlan *plan = a->plan;
-    Topology topology = stretch->topology;
-    bool has_edge_flags =
-        plan->edge_flag_word != NO_WORD &&
-        (topology == TOPOLOGY_TRIANGLES || topology == TOPOLOGY_QUADS || topology == TOPOLOGY_POLYGON);
+    bool has_edge_flags = plan->edge_flag_word != NO_WORD && takes_edge_flags(stretch->topology);
     unsigned inner = inner_edges(stretch, index);
     Triangle triangle = {.info = info};
     for (unsigned i = 0, from = stretch->first_provokes ? 0 : 2; i < 3; i++, from = from == 2 ? 0 : from + 1) {
@@ -18,7 +15,7 @@ static void add_polygon(Assembler *a, const Stretch *stretch, uint32_t index, co
         triangle.info |= (uint32_t)hidden << (INFO_HIDDEN_EDGES_SHIFT + i);
     }
     if (plan->has_unfilled_face)
-        add_unfilled_triangle(a, &triangle);
+        add_unfilled_triangle(a, &triangle, outline_starts_last(stretch) || stretch->first_provokes ? 0 : 1);
     else
         add_triangle(a, triangle);
 }

@@ -89,7 +89,7 @@ typedef struct RasterState {
     bool crops_to_viewport;   /* points and lines, as ES programs expect, rather than clipping them before widening */
     bool smooth_lines;        /* unless multisampling, their coverage scales alpha */
     uint8_t point_style;      /* PointStyle */
-    bool clamp_vertex_colors; /* varyings that are INTERPOLATE_COLOR, to [0, 1] */
+    bool clamp_vertex_colors; /* varyings that are `is_color`, to [0, 1] */
 } RasterState;
 
 /* Totals that only grow; queries take differences. They are up to date after a flush. */

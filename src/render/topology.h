@@ -29,6 +29,11 @@ static inline bool is_independent(Topology topology)
     return topologies[topology].first == topologies[topology].step;
 }
 
+static inline bool takes_edge_flags(Topology topology)
+{
+    return topology == TOPOLOGY_TRIANGLES || topology == TOPOLOGY_QUADS || topology == TOPOLOGY_POLYGON;
+}
+
 static inline uint32_t primitive_id(Topology topology, uint32_t index)
 {
     return topology == TOPOLOGY_POLYGON ? 0 : index >> (topologies[topology].group - 1);
@@ -48,6 +53,13 @@ void list_elements(const Stretch *stretch, uint32_t *elements);
 
 /* A bit for each edge of a triangle, from vertex i to the next, that lies inside its quad or polygon. */
 unsigned inner_edges(const Stretch *stretch, uint32_t index);
+
+/* Whether a triangle's edges go round from its last vertex rather than its first. Those of a quad or polygon start at
+ * the vertex that they share, so that they follow each other and a stipple runs on. */
+static inline bool outline_starts_last(const Stretch *stretch)
+{
+    return !stretch->first_provokes && stretch->topology >= TOPOLOGY_QUADS && stretch->topology <= TOPOLOGY_POLYGON;
+}
 
 /* Whether a line's stipple starts over with the primitive. */
 bool starts_figure(Topology topology, uint32_t index);

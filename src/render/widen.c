@@ -283,7 +283,7 @@ static void find_corners(Assembler *a, const Triangle *triangle, Polygon *polygo
         clip_triangle(a, triangle, polygon);
 }
 
-void add_unfilled_triangle(Assembler *a, const Triangle *triangle)
+void add_unfilled_triangle(Assembler *a, const Triangle *triangle, uint32_t first_corner)
 {
     const RasterState *raster = &a->plan->raster;
     Polygon polygon;
@@ -297,9 +297,8 @@ void add_unfilled_triangle(Assembler *a, const Triangle *triangle)
     if (mode != POLYGON_FILL && raster->offset[mode])
         offset_depth(a, &polygon, normal);
     uint32_t id = triangle->info & INFO_PRIMITIVE_ID, info = id | (uint32_t)face << INFO_BACK_SHIFT;
-    /* The provoking vertex was put first; edges go in the order in which they were given. */
     for (uint32_t n = 0; n < polygon.count; n++) {
-        uint32_t i = raster->first_vertex_provokes ? n : n + 1 == polygon.count ? 0 : n + 1;
+        uint32_t i = n + first_corner == polygon.count ? 0 : n + first_corner;
         const WindowVertex *ends[2] = {corner_of(a, &polygon, i), corner_of(a, &polygon, i + 1)};
         bool shows = !(polygon.hidden_edges >> i & 1);
         if (mode == POLYGON_FILL && n + 2 < polygon.count)

@@ -19,7 +19,8 @@ typedef struct Capturer {
     CaptureHandler *handle;
     Feedback feedback;
     uint8_t destinations[4 * VERTEX_VECTORS]; /* the word of a ShadedVertex that each captured word is */
-    bool starts_figure;
+    Stretch stretch;                          /* of one instance */
+    bool has_back_colors, has_edge_flags, starts_figure;
 } Capturer;
 
 static void add_word(Capturer *capturer, unsigned slot, size_t destination)
@@ -41,6 +42,12 @@ static void choose_words(Capturer *capturer, const GlslProgram *linked, const Sh
     FOR_EACH_BIT (i, ctx->plan.state.raster.clip_distances)
         if (shader_usage(last_stage)->writes[SLOT_CLIP_DISTANCE + i])
             add_word(capturer, SLOT_CLIP_DISTANCE + i, offsetof(ShadedVertex, clip_distances) / sizeof(float) + i);
+    capturer->has_back_colors = !wants_positions && ctx->legacy.variant->key.two_sided &&
+                                linked->feedback_varyings[CAPTURED_BACK_COLOR].type.rows;
+    capturer->has_edge_flags =
+        takes_edge_flags(capturer->stretch.topology) && shader_usage(last_stage)->writes[SLOT_EDGE_FLAG];
+    if (capturer->has_edge_flags)
+        add_word(capturer, SLOT_EDGE_FLAG, offsetof(ShadedVertex, edge_flag) / sizeof(float));
 }
 
 static ShadedVertex read_vertex(const Capturer *capturer, const uint8_t *bytes)
@@ -50,6 +57,7 @@ static ShadedVertex read_vertex(const Capturer *capturer, const uint8_t *bytes)
         memcpy((float *)&vertex + capturer->destinations[i], bytes + i * sizeof(float), sizeof(float));
     if (capturer->ctx->plan.state.raster.clamp_vertex_colors) {
         vertex.color = vector_clamp_unit(vertex.color);
+        vertex.back_color = vector_clamp_unit(vertex.back_color);
         vertex.secondary_color = vector_clamp_unit(vertex.secondary_color);
     }
     return vertex;
@@ -133,15 +141,23 @@ static Face face_of(const RasterState *raster, const Captured *polygon)
     return (area > 0) != (raster->front_is_clockwise != raster->flip_y) ? FACE_FRONT : FACE_BACK;
 }
 
-static void report_point_or_line(const Capturer *capturer, const ShadedVertex *given, unsigned count)
+static void report_point_or_line(Capturer *capturer, const ShadedVertex *given, unsigned count)
 {
     ShadedVertex visible[MOST_CORNERS];
     Captured primitive = project(capturer, given, count, visible);
-    if (primitive.count)
+    if (primitive.count) {
         capturer->handle(capturer->ctx, &primitive);
+        capturer->starts_figure = false;
+    }
 }
 
-static void report_triangle(Capturer *capturer, const ShadedVertex *given, unsigned hidden_edges)
+static void use_back_colors(ShadedVertex *vertices, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        vertices[i].color = vertices[i].back_color;
+}
+
+static void report_triangle(Capturer *capturer, ShadedVertex *given, unsigned inner)
 {
     const RasterState *raster = &capturer->ctx->plan.state.raster;
     ShadedVertex visible[MOST_CORNERS];
@@ -149,31 +165,38 @@ static void report_triangle(Capturer *capturer, const ShadedVertex *given, unsig
     Face face = face_of(raster, &polygon);
     if (polygon.count < 3 || raster->cull[face])
         return;
+    if (face == FACE_BACK && capturer->has_back_colors) {
+        use_back_colors(given, 3);
+        use_back_colors(visible, polygon.count);
+    }
     if (raster->polygon_mode[face] == POLYGON_FILL) {
         capturer->handle(capturer->ctx, &polygon);
         return;
     }
-    FOR_EACH_BIT (i, ~hidden_edges & 7) {
+    for (unsigned n = 0, i = outline_starts_last(&capturer->stretch) ? 2 : 0; n < 3; n++, i = (i + 1) % 3) {
+        if (inner >> i & 1 || (capturer->has_edge_flags && given[i].edge_flag[0] == 0))
+            continue;
         const ShadedVertex edge[] = {given[i], given[(i + 1) % 3]};
         report_point_or_line(capturer, edge, raster->polygon_mode[face] == POLYGON_LINE ? 2 : 1);
-        capturer->starts_figure = false;
     }
 }
 
-/* `stretch` describes one instance. */
-static void report_all(Capturer *capturer, const Stretch *stretch, unsigned corners)
+static void report_all(Capturer *capturer, unsigned corners)
 {
-    const DrawState *state = &capturer->ctx->plan.state;
+    const Stretch *stretch = &capturer->stretch;
     const StorageRange *room = capturer->feedback.room;
     size_t stride = capturer->feedback.stride[0];
     for (size_t i = 0; i < room->offset / stride / corners; i++) {
         ShadedVertex given[3];
         for (size_t j = 0; j < corners; j++)
             given[j] = read_vertex(capturer, room->storage->bytes + (i * corners + j) * stride);
-        for (size_t j = 0; state->fragment.flat_colors && j < corners; j++)
-            given[j].color = given[stretch->first_provokes ? 0 : corners - 1].color;
+        const ShadedVertex *provoking = &given[stretch->first_provokes ? 0 : corners - 1];
+        for (size_t j = 0; capturer->ctx->plan.state.fragment.flat_colors && j < corners; j++) {
+            given[j].color = provoking->color;
+            given[j].back_color = provoking->back_color;
+        }
         uint32_t index = i % stretch->count;
-        capturer->starts_figure = corners == 3 || starts_figure(stretch->topology, index);
+        capturer->starts_figure |= starts_figure(stretch->topology, index);
         if (corners == 3)
             report_triangle(capturer, given, inner_edges(stretch, index));
         else
@@ -181,32 +204,54 @@ static void report_all(Capturer *capturer, const Stretch *stretch, unsigned corn
     }
 }
 
+/* The context's renderer carries out all that it has recorded along with the draw. A raster position that fixed
+ * function computes depends on none of that, so it takes a renderer of its own. NULL if memory ran out. */
+static Renderer *choose_renderer(Context *ctx)
+{
+    LegacyState *legacy = &ctx->legacy;
+    if (legacy->purpose != FOR_CAPTURE || ctx->programs.executable)
+        return ctx->renderer;
+    if (!legacy->side_renderer)
+        legacy->side_renderer = renderer_create();
+    return legacy->side_renderer;
+}
+
+static void run_vertex_stages(Context *ctx, Renderer *renderer, const DrawCall *call, Feedback *feedback)
+{
+    DrawState *state = &ctx->plan.state;
+    Target target = state->target;
+    if (renderer != ctx->renderer) /* whose scene has the images */
+        state->target = (Target){.width = 1, .height = 1, .layers = 1, .samples = 1};
+    state->feedback = feedback;
+    state->raster.discard = true;
+    renderer_draw(renderer, state, CHANGED_ALL, call);
+    state->target = target;
+    state->feedback = NULL;
+    ctx->plan.changes = CHANGED_ALL;
+    ctx->dirty |= DIRTY_RASTER | DIRTY_RULES;
+    REQUIRE_MEMORY(ctx, !renderer_take_out_of_memory(renderer));
+}
+
 void capture_draw(Context *ctx, const DrawCall *call, CaptureHandler *handle)
 {
-    DrawPlan *plan = &ctx->plan;
-    const GlslProgram *linked = plan->executable->linked;
+    const GlslProgram *linked = ctx->plan.executable->linked;
     const Shader *geometry = linked->stages[STAGE_GEOMETRY].shader;
-    Capturer capturer = {.ctx = ctx, .handle = handle};
-    choose_words(&capturer, linked, geometry ? geometry : linked->stages[STAGE_VERTEX].shader);
     Stretch stretch = {.topology = geometry ? shader_info(geometry)->output_topology : call->topology,
                        .elements = call->count,
                        .count = primitive_count(call->topology, call->count),
-                       .first_provokes = plan->state.raster.first_vertex_provokes};
+                       .first_provokes = ctx->plan.state.raster.first_vertex_provokes};
+    Capturer capturer = {.ctx = ctx, .handle = handle, .stretch = stretch};
+    choose_words(&capturer, linked, geometry ? geometry : linked->stages[STAGE_VERTEX].shader);
     unsigned corners = topologies[stretch.topology].shape;
     double size = (double)stretch.count * call->instances * corners * capturer.feedback.stride[0] *
                   (geometry ? shader_info(geometry)->max_vertices : 1);
     if (size == 0)
         return;
-    Storage *storage = size < INT32_MAX ? storage_create((size_t)size) : NULL;
+    Renderer *renderer = choose_renderer(ctx);
+    Storage *storage = renderer && size < INT32_MAX ? storage_create((size_t)size) : NULL;
     REQUIRE_MEMORY(ctx, storage);
     capturer.feedback.room[0] = (StorageRange){storage, 0, storage->size};
-
-    plan->state.feedback = &capturer.feedback;
-    plan->state.raster.discard = true;
-    renderer_draw(ctx->renderer, &plan->state, CHANGED_ALL, call);
-    plan->state.feedback = NULL;
-    plan->changes = CHANGED_ALL;
-    ctx->dirty |= DIRTY_RASTER | DIRTY_RULES;
-    report_all(&capturer, &stretch, corners);
+    run_vertex_stages(ctx, renderer, call, &capturer.feedback);
+    report_all(&capturer, corners);
     storage_release(storage);
 }

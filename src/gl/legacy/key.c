@@ -157,7 +157,7 @@ void key_derive(Context *ctx, VariantKey *key)
     key->makes_fragment = key->purpose != FOR_CAPTURE && !(program && program->linked->stages[STAGE_FRAGMENT].shader);
     for (unsigned i = 0; !in_window && i < MAX_CLIP_DISTANCES; i++)
         key->clip_planes |= ctx->view.clip_distance[i] << i;
-    if (key->purpose == FOR_PRIMITIVES) {
+    if (legacy->purpose == FOR_PRIMITIVES) {
         const GLenum *modes = ctx->primitive.polygon_mode;
         key->two_sided =
             has_vertex ? legacy->program_two_sided : legacy->lighting.enabled && legacy->lighting.two_sided;

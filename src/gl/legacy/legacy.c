@@ -31,6 +31,7 @@ void legacy_free(Context *ctx)
     evaluators_free(ctx);
     transform_free(ctx);
     batch_free(&ctx->legacy.batch);
+    renderer_destroy(ctx->legacy.side_renderer);
     variants_free(ctx->legacy.variants);
     storage_release(ctx->legacy.list.geometry.storage);
     free(ctx->legacy.accumulation.pixels);

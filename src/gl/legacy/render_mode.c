@@ -75,8 +75,8 @@ void gl_pass_through(Context *ctx, GLfloat token)
         report_vector(ctx, (Vec4){GL_PASS_THROUGH_TOKEN, token}, 2);
 }
 
-/* Comes before each change of the name stack. False outside selection, where those are ignored. */
-static bool close_hit(RenderModeState *render)
+/* Comes before each change of the name stack. Outside selection, those are ignored. */
+static void close_hit(RenderModeState *render)
 {
     if (render->hit) {
         report_word(&render->selection, render->name_count);
@@ -87,7 +87,6 @@ static bool close_hit(RenderModeState *render)
         render->hits++;
         render->hit = false;
     }
-    return render->mode == GL_SELECT;
 }
 
 void gl_init_names(Context *ctx)
@@ -99,27 +98,30 @@ void gl_init_names(Context *ctx)
 void gl_push_name(Context *ctx, GLuint name)
 {
     RenderModeState *render = &ctx->legacy.render;
-    if (!close_hit(render))
+    if (render->mode != GL_SELECT)
         return;
     REQUIRE(ctx, render->name_count < MAX_NAME_DEPTH, GL_STACK_OVERFLOW, "the name stack is full");
+    close_hit(render);
     render->names[render->name_count++] = name;
 }
 
 void gl_pop_name(Context *ctx)
 {
     RenderModeState *render = &ctx->legacy.render;
-    if (!close_hit(render))
+    if (render->mode != GL_SELECT)
         return;
     REQUIRE(ctx, render->name_count, GL_STACK_UNDERFLOW, "the name stack is empty");
+    close_hit(render);
     render->name_count--;
 }
 
 void gl_load_name(Context *ctx, GLuint name)
 {
     RenderModeState *render = &ctx->legacy.render;
-    if (!close_hit(render))
+    if (render->mode != GL_SELECT)
         return;
     REQUIRE(ctx, render->name_count, GL_INVALID_OPERATION, "the name stack is empty");
+    close_hit(render);
     render->names[render->name_count - 1] = name;
 }
 

@@ -106,8 +106,8 @@ typedef struct IndexState {
 
 /* A vertex as it leaves the shaders. */
 typedef struct ShadedVertex {
-    Vec4 position, color, secondary_color, fog, coordinates[FIXED_UNITS];
-    Vec4 clip_distances[MAX_CLIP_DISTANCES / 4];
+    Vec4 position, color, secondary_color, fog, coordinates[FIXED_UNITS], back_color;
+    Vec4 clip_distances[MAX_CLIP_DISTANCES / 4], edge_flag;
 } ShadedVertex;
 
 typedef struct RasterPosition {
@@ -199,6 +199,7 @@ typedef struct LegacyState {
     bool writes_only_depth;        /* and ignores the tests, as the depth of GL_DEPTH_STENCIL pixels does */
     struct Variant *variant;       /* the plan's, or NULL */
     struct VariantCache *variants; /* for when no program is in use */
+    Renderer *side_renderer;       /* for raster positions; made on first use */
     uint32_t varying_materials;    /* the MaterialParts that the vertices being drawn supply */
 
     MatrixStack stacks[STACK_COUNT];

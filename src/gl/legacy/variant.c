@@ -56,7 +56,8 @@ static LinkSettings settings_for(const Executable *program, Purpose purpose)
         {.name = "gl_Position"},     {.name = "gl_FrontColor"},  {.name = "gl_FrontSecondaryColor"},
         {.name = "gl_FogFragCoord"}, {.name = "gl_TexCoord[0]"}, {.name = "gl_TexCoord[1]"},
         {.name = "gl_TexCoord[2]"},  {.name = "gl_TexCoord[3]"}, {.name = "gl_TexCoord[4]"},
-        {.name = "gl_TexCoord[5]"},  {.name = "gl_TexCoord[6]"}, {.name = "gl_TexCoord[7]"}};
+        {.name = "gl_TexCoord[5]"},  {.name = "gl_TexCoord[6]"}, {.name = "gl_TexCoord[7]"},
+        {.name = "gl_BackColor"}};
     LinkSettings settings = program ? program->settings : (LinkSettings){0};
     if (purpose != FOR_PRIMITIVES) {
         settings.feedback = (BindingList){captured, purpose == FOR_CAPTURE ? COUNT(captured) : 0};

@@ -31,4 +31,4 @@ typedef struct Variant {
 bool builtins_find(Variant *variant, const Executable *program);
 
 /* The outputs that FOR_CAPTURE records if they exist, in the order of a ShadedVertex. */
-enum { CAPTURED_OUTPUTS = 4 + FIXED_UNITS };
+enum { CAPTURED_BACK_COLOR = 4 + FIXED_UNITS, CAPTURED_OUTPUTS };

@@ -152,6 +152,37 @@ static void points_shrink_and_become_sprites(void **state)
     assert_pixel(25, 32, GREEN);
 }
 
+/* The pattern is on for the first side and off for the next, wherever the outline starts. */
+static void a_stipple_runs_on_round_an_outline(void **state)
+{
+    (void)state;
+    glTranslatef(0.5F, 0.5F, 0);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glEnable(GL_LINE_STIPPLE);
+    glLineStipple(8, 0x5555);
+    for (int i = 0; i < 4; i++) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        glProvokingVertex(i % 2 ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
+        glBegin(i < 2 ? GL_QUADS : GL_POLYGON);
+        give_square(4, 4, 8);
+        glEnd();
+        assert_pixel(8, 12, read_pixel(8, 4));
+        assert_pixel(12, 8, read_pixel(8, 4) ^ WHITE);
+        assert_pixel(4, 8, read_pixel(8, 4) ^ WHITE);
+    }
+}
+
+static void colors_are_clamped_however_they_are_interpolated(void **state)
+{
+    (void)state;
+    use_program("#version 130\nflat out vec4 gl_FrontColor;\n"
+                "void main() { gl_Position = ftransform(); gl_FrontColor = vec4(2); }",
+                "#version 130\nflat in vec4 gl_Color;\nvoid main() { gl_FragColor = gl_Color * 0.2; }");
+    assert_paints(0x33333333);
+    glClampColor(GL_CLAMP_VERTEX_COLOR, GL_FALSE);
+    assert_paints(0x66666666);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +193,8 @@ int main(void)
         LEGACY_TEST(alpha_is_tested),
         LEGACY_TEST(stipples_leave_gaps),
         LEGACY_TEST(points_shrink_and_become_sprites),
+        LEGACY_TEST(a_stipple_runs_on_round_an_outline),
+        LEGACY_TEST(colors_are_clamped_however_they_are_interpolated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,12 +135,57 @@ static void the_core_profile_has_none_of_this(void **state)
     assert_raises(glPointParameterf(GL_POINT_SIZE_MIN, 1), GL_INVALID_ENUM);
 }
 
+static void feedback_follows_edge_flags_and_faces(void **state)
+{
+    (void)state;
+    float words[32] = {0};
+    glFeedbackBuffer(32, GL_2D, words);
+    glRenderMode(GL_FEEDBACK);
+    glPolygonMode(GL_FRONT, GL_LINE);
+    glBegin(GL_POLYGON);
+    glVertex2i(1, 1);
+    glEdgeFlag(GL_FALSE);
+    glVertex2i(5, 1);
+    glEdgeFlag(GL_TRUE);
+    glVertex2i(5, 5);
+    glVertex2i(1, 5);
+    glEnd();
+    assert_int_equal(glRenderMode(GL_RENDER), 15);
+    assert_floats(words, GL_LINE_RESET_TOKEN, 1, 1, 5, 1, GL_LINE_TOKEN, 5, 5, 1, 5, GL_LINE_TOKEN, 1, 5, 1, 1);
+
+    glEnable(GL_LIGHTING);
+    glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, GL_TRUE);
+    glMaterialfv(GL_BACK, GL_EMISSION, FLOATS(0.5F, 2, 0, 1));
+    glFeedbackBuffer(32, GL_3D_COLOR, words);
+    glRenderMode(GL_FEEDBACK);
+    glBegin(GL_TRIANGLES);
+    glVertex2i(1, 1);
+    glVertex2i(1, 5);
+    glVertex2i(5, 1);
+    glEnd();
+    assert_int_equal(glRenderMode(GL_RENDER), 23);
+    assert_floats(words, GL_POLYGON_TOKEN, 3, 1, 1, 0.5F, 0.54F, 1, 0.04F, 1);
+}
+
+static void a_refused_name_leaves_the_hit_open(void **state)
+{
+    (void)state;
+    GLuint hits[9] = {0};
+    glSelectBuffer(9, hits);
+    glRenderMode(GL_SELECT);
+    paint();
+    assert_raises(glLoadName(1), GL_INVALID_OPERATION);
+    paint();
+    assert_int_equal(glRenderMode(GL_RENDER), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LEGACY_TEST(selection_names_what_is_in_view),  LEGACY_TEST(feedback_describes_clipped_primitives),
-        LEGACY_TEST(only_the_pushed_groups_come_back), LEGACY_TEST(popped_state_draws_as_it_did),
-        LEGACY_TEST(client_state_has_its_own_stack),   CORE_TEST(the_core_profile_has_none_of_this),
+        LEGACY_TEST(selection_names_what_is_in_view),       LEGACY_TEST(feedback_describes_clipped_primitives),
+        LEGACY_TEST(only_the_pushed_groups_come_back),      LEGACY_TEST(popped_state_draws_as_it_did),
+        LEGACY_TEST(client_state_has_its_own_stack),        CORE_TEST(the_core_profile_has_none_of_this),
+        LEGACY_TEST(feedback_follows_edge_flags_and_faces), LEGACY_TEST(a_refused_name_leaves_the_hit_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -176,6 +176,24 @@ static void sized_queries_keep_to_their_room(void **state)
     assert_int_equal(answer[2], 1);
 }
 
+static void a_raster_position_leaves_other_drawing_alone(void **state)
+{
+    (void)state;
+    GLuint query = 0, primitives = 0;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    glClearColor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glRecti(0, 0, 2, 2);
+    glRasterPos2i(9, 9);
+    glRecti(4, 0, 6, 2);
+    glEndQuery(GL_PRIMITIVES_GENERATED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &primitives);
+    assert_int_equal(primitives, 4);
+    assert_int_equal(count_pixels(WHITE), 8);
+    assert_int_equal(count_pixels(BLUE), SIZE * SIZE - 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +205,7 @@ int main(void)
         LEGACY_TEST(pixels_are_scaled_and_mapped),
         LEGACY_TEST(colors_accumulate),
         LEGACY_TEST(sized_queries_keep_to_their_room),
+        LEGACY_TEST(a_raster_position_leaves_other_drawing_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
