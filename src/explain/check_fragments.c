@@ -5,15 +5,6 @@
 
 enum { MOST_WITNESSES = 16 };
 
-const char *const compare_names[] = {"GL_NEVER",   "GL_LESS",     "GL_EQUAL",  "GL_LEQUAL",
-                                     "GL_GREATER", "GL_NOTEQUAL", "GL_GEQUAL", "GL_ALWAYS"};
-
-bool depth_is_reversed(const DrawState *state)
-{
-    Compare compare = state->fragment.tests.depth_compare;
-    return compare == COMPARE_GREATER || compare == COMPARE_GEQUAL;
-}
-
 typedef bool EntryTest(const Entry *entry);
 
 static const Entry *find_entry(const Entries *entries, EntryTest *is_wanted)
@@ -129,63 +120,6 @@ static void explain_discard(Draw *draw)
                                .fix = "Check the colour's alpha against glAlphaFunc."});
 }
 
-static void check_stale_depth(Draw *draw)
-{
-    Explainer *explainer = draw->explainer;
-    Take *take = take_copy(draw, draw->take);
-    Target *target = &take->state.target;
-    ImageHistory history = *history_of(explainer, target->depth.image);
-    uint64_t passed = draw->funnel.outcome.passed;
-    if (history.was_cleared || history.was_drawn_to || (passed && !history.clear_was_masked))
-        return;
-    target->depth = stand_in(explainer, &explainer->replay.depth, target->depth.image->shape.format, target);
-    fill_depth(explainer, target, target->depth, depth_is_reversed(&take->state));
-    uint64_t fresh = rehearse(draw, take, draw->outline.box).passed;
-    if (fresh <= passed)
-        return;
-    const char *lost = passed ? TEXT(draw, "%llu %s", COUNTED(fresh - passed, "fragment"))
-                              : TEXT(draw, "all %llu %s", COUNTED(draw->funnel.past_stencil, "fragment"));
-    report(draw, (Finding){FINDING_DEPTH_NOT_CLEARED, history.clear_was_masked ? ALWAYS : IF_BLANK,
-                           TEXT(draw, "%s failed the depth test (%s) against depths from before this frame: %s", lost,
-                                compare_names[take->state.fragment.tests.depth_compare],
-                                history.clear_was_masked ? "glDepthMask(GL_FALSE) blocked the clear"
-                                                         : "the depth buffer was not cleared"),
-                           .fix = TEXT(draw, "%s.%s",
-                                       history.clear_was_masked
-                                           ? "Call glDepthMask(GL_TRUE) before glClear"
-                                           : "Begin each frame with glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT)",
-                                       trial_text(draw, take))});
-}
-
-/* The test is often left on for flat work. So the frame gets a phantom depth buffer, to see if it would hide anything.
- */
-static void check_missing_depth(Draw *draw)
-{
-    Explainer *explainer = draw->explainer;
-    Take *take = take_without_tests(draw, draw->take);
-    Target *target = &take->state.target;
-    DepthStencilState *tests = &take->state.fragment.tests;
-    const Image *color = draw->take->state.target.color[0].image;
-    if (!color || tests->depth_compare == COMPARE_ALWAYS)
-        return;
-    target->depth = stand_in(explainer, &explainer->phantom_depth, format_plain(ENCODING_UNORM, 1, 16), target);
-    if (explainer->frame.phantom_serves != color)
-        fill_depth(explainer, target, target->depth, depth_is_reversed(&take->state));
-    explainer->frame.phantom_serves = color;
-    tests->depth_compare = depth_is_reversed(&take->state) ? COMPARE_GEQUAL : COMPARE_LEQUAL;
-    uint64_t kept = draw->funnel.kept, hidden = kept - MIN(perform(draw, take), kept);
-    if (hidden > kept / 100)
-        report(draw,
-               (Finding){FINDING_NO_DEPTH_BUFFER, ALWAYS,
-                         TEXT(draw,
-                              "the depth test is on, but framebuffer %u has no depth buffer, so %llu of %llu %s "
-                              "drew over something nearer",
-                              draw->facts->framebuffer, (unsigned long long)hidden, COUNTED(kept, "fragment")),
-                         .fix = draw->facts->framebuffer
-                                    ? "Attach a GL_DEPTH_COMPONENT24 renderbuffer to GL_DEPTH_ATTACHMENT."
-                                    : "Ask for depth bits when you choose the window's or surface's configuration."});
-}
-
 static void explain_nan(Draw *draw, const Colors *colors)
 {
     Arena *arena = &draw->explainer->arena;
@@ -221,6 +155,20 @@ static const GlslNote *last_color_write(const Draw *draw, const int pixel[2])
     return NULL;
 }
 
+/* An unset uniform or a missing texture is the better explanation, if there is one. */
+static void explain_same_color(Draw *draw, const Colors *colors)
+{
+    const char *message = TEXT(
+        draw, "%llu %s passed every test, but %s", COUNTED(draw->funnel.outcome.passed, "fragment"),
+        colors->with_light ? "left each pixel the colour that it already had" : "all are black, and changed no pixel");
+    const char *fix = TEXT(draw,
+                           "Clear to another colour to see the shape. `clipspace trace --pixel %d,%d` shows where its "
+                           "colour comes from: often a light, normal or uniform that is still zero.",
+                           colors->first[0], colors->first[1]);
+    report(draw, (Finding){FINDING_SAME_AS_BACKGROUND, IF_BLANK_AND_UNEXPLAINED, message, fix,
+                           .place = last_color_write(draw, colors->first)});
+}
+
 static void check_colors(Draw *draw)
 {
     const DrawState *state = &draw->take->state;
@@ -245,20 +193,16 @@ static void check_colors(Draw *draw)
                          TEXT(draw, "%s passed every test, but blending is on and alpha is 0 in all of them", count),
                          "Write an alpha of 1 for what is opaque, or disable GL_BLEND.",
                          .place = last_color_write(draw, colors.first)});
+    else if (!draw->funnel.outcome.changed && colors.pixels)
+        explain_same_color(draw, &colors);
 }
 
 void check_fragments(Draw *draw)
 {
-    const DrawState *state = &draw->take->state;
-    const Funnel *funnel = &draw->funnel;
-    if (!funnel->fragments || draw->has_cause)
+    if (!draw->funnel.fragments || draw->has_cause)
         return;
-    if (!funnel->kept)
+    if (!draw->funnel.kept)
         explain_discard(draw);
-    else if (state->fragment.tests.depth_test && !state->target.depth.image)
-        check_missing_depth(draw);
-    else if (state->fragment.tests.depth_test && funnel->outcome.passed < funnel->past_stencil)
-        check_stale_depth(draw);
-    if (funnel->outcome.passed)
+    else if (draw->funnel.outcome.passed)
         check_colors(draw);
 }

@@ -213,9 +213,9 @@ static void explain_no_area(Draw *draw)
     const char *fixed = "", *values = "";
     for (unsigned axis = 0; axis < 2; axis++) {
         if (is_constant(outline, axis)) {
-            values = TEXT(draw, "%s%s%c is %g", values, *fixed ? " and " : "", "xy"[axis],
-                          outline -> positions[0][axis] + 0.0);
-            fixed = TEXT(draw, "%s%c", fixed, "xy"[axis]);
+            char name = "xy"[axis];
+            values = TEXT(draw, "%s%s%c is %g", values, *fixed ? " and " : "", name, outline->positions[0][axis] + 0.0);
+            fixed = TEXT(draw, "%s%c", fixed, name);
         }
     }
     if (*fixed) {

@@ -7,6 +7,8 @@ enum {
     MOST_PICTURED_DRAWS = 100,
     DRAW_PICTURE_SIDE = 240,
     MOST_PLOTTED_PRIMITIVES = 300,
+    MOST_UNASKED_WORK = 16 << 20,
+    TAKES_OF_A_DRAW = 4, /* at least, of the whole draw */
 };
 
 static Take *own_take(const Draw *draw)
@@ -166,8 +168,9 @@ static void record_draw(const Draw *draw)
 
 static void run_checks(Draw *draw)
 {
-    static void (*const checks[])(Draw *) = {find_matrices,  check_arrays,   check_uniforms, check_unwritten,
-                                             check_matrices, check_geometry, check_textures, check_fragments};
+    static void (*const checks[])(Draw *) = {find_matrices,   check_arrays,   check_uniforms,
+                                             check_unwritten, check_matrices, check_geometry,
+                                             check_textures,  check_depth,    check_fragments};
     const Explainer *explainer = draw->explainer;
     Dossier *dossier = draw->facts->running.dossier;
     dossier->draws = dossier->frame == explainer->frame_serial ? dossier->draws + 1 : 1;
@@ -177,6 +180,12 @@ static void run_checks(Draw *draw)
     find_vertex_range(draw);
     for (size_t i = 0; i < COUNT(checks); i++)
         checks[i](draw);
+}
+
+/* Many toolkits ask for a debug context by habit, and must not wait long for findings that nobody asked for. */
+static bool is_too_costly(const Explainer *explainer, const DrawCall *call)
+{
+    return !explainer->inquiry->path && explainer->work + TAKES_OF_A_DRAW * vertex_work(call) > MOST_UNASKED_WORK;
 }
 
 /* Whether there is anything to run. */
@@ -208,10 +217,13 @@ void examine_draw(Explainer *explainer, const DrawFacts *facts)
     frame_note_target(explainer, &facts->state->target);
     if (!explainer_is_examining(explainer) || !admit(draw))
         return;
+    if (is_too_costly(explainer, facts->call)) {
+        explainer->inquiry->is_finished = true;
+        return;
+    }
     bool is_too_many = draw->number >= MOST_DRAWS && draw->number != inquiry->draw && !inquiry->trace;
     frame->has_side_effects |= is_too_many || facts->state->feedback || facts->state->counts_samples;
     if (is_too_many) {
-        explainer->inquiry->is_finished |= !inquiry->path; /* a debug context may never end a frame */
         if (draw->number == MOST_DRAWS)
             emit_problem(explainer, TEXT(draw, "only the first %d draws of a frame are examined", MOST_DRAWS));
         return;

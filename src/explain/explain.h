@@ -13,7 +13,7 @@
 
 typedef struct Explainer Explainer;
 
-/* `number` is the finding's place in the table of docs/explain.md, from 1. */
+/* `number` is the one in the table of docs/explain.md. */
 typedef void FindingListener(void *user, unsigned number, bool is_certain, const char *text);
 
 /* NULL if there is no listener and the environment asks for no stream, or if memory ran out. */

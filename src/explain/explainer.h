@@ -35,6 +35,7 @@ typedef struct Report {
 typedef struct ImageHistory {
     const Image *image;
     bool was_cleared, clear_was_masked, was_drawn_to;
+    float cleared_depth;
     uint64_t pixels_changed; /* since it was last cleared, by draws that do more than copy */
     int draws_shown, last_draw_shown;
 } ImageHistory;
@@ -68,6 +69,7 @@ struct Explainer {
     Frame frame;
     uint32_t frame_serial;
     bool has_had_error, has_had_failure;
+    uint64_t work;                              /* of all its takes so far, in units of about one fragment */
     unsigned last_writer[REMEMBERED_LOCATIONS]; /* the program in use when a matrix was last written there */
     StandIns rehearsal, replay;
     Image *probe, *phantom_depth, *white;
@@ -150,6 +152,7 @@ Storage *scratch_storage(Explainer *explainer, size_t size); /* for this event o
 ImageSlice stand_in(Explainer *explainer, Image **kept, Format format, const Target *target);
 Target copy_target(Explainer *explainer, StandIns *kept, const Target *target, Rect area);
 void fill_depth(Explainer *explainer, const Target *target, ImageSlice depth, bool far_is_zero);
+uint64_t vertex_work(const DrawCall *call);
 uint64_t perform(const Draw *draw, const Take *take); /* for real; returns the fragments that passed */
 Outcome rehearse(const Draw *draw, const Take *take, Rect area);
 ImageSlice picture_after(const Draw *draw);
@@ -167,7 +170,7 @@ static inline Rect whole_target(const Target *target)
 /* The colours that a take's fragments have, before blending. */
 typedef struct Colors {
     uint64_t pixels, with_nan, with_alpha, with_light;
-    int first[2], first_nan[2];
+    int first[2], first_nan[2]; /* pixels */
 } Colors;
 
 Colors probe_colors(const Draw *draw, const Take *take);
@@ -237,13 +240,15 @@ void put_pixel(Explainer *explainer, Record *record, const char *key, ImageSlice
 void examine_draw(Explainer *explainer, const DrawFacts *facts);
 
 /* The checks, in the order that they run. */
-void check_uniforms(Draw *draw);
 void check_arrays(Draw *draw);
+void check_uniforms(Draw *draw);
 void check_unwritten(Draw *draw);
 void check_matrices(Draw *draw);
 void check_geometry(Draw *draw);
 void check_textures(Draw *draw);
+void check_depth(Draw *draw);
 void check_fragments(Draw *draw);
+
 void check_upload(Explainer *explainer, const Upload *upload);
 
 /* "With that, the draw makes N fragments instead of M.", or "" if it makes none. */

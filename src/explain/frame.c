@@ -61,6 +61,7 @@ void frame_clear(Explainer *explainer, const Target *target, const Clear *clear,
     if (target->depth.image) {
         ImageHistory *history = history_of(explainer, target->depth.image);
         history->was_cleared |= clear->clears_depth;
+        history->cleared_depth = clear->clears_depth ? clear->depth : history->cleared_depth;
         history->clear_was_masked |= depth_was_masked;
     }
     Rect whole = whole_target(target);

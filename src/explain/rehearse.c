@@ -3,6 +3,9 @@
 
 #include "explain/explainer.h"
 
+/* Roughly, in the time of one fragment. */
+enum { WORK_OF_A_TAKE = 4096, WORK_OF_A_VERTEX = 4 };
+
 Take *take_copy(const Draw *draw, const Take *take)
 {
     return arena_copy(&draw->explainer->arena, take, sizeof *take);
@@ -53,6 +56,7 @@ static ImageSlice copy_slice(Explainer *explainer, Image **kept, const Target *t
     Format format = from.image->shape.format;
     ImageSlice to = stand_in(explainer, kept, format, target);
     renderer_sync_image(explainer->renderer, from.image, ACCESS_READ);
+    explainer->work += (uint64_t)row_count(target, area) * (uint64_t)(area.x1 - area.x0) / 4;
     for (uint32_t row = 0; row < row_count(target, area); row++)
         memcpy(row_at(target, to, area, row), row_at(target, from, area, row),
                (size_t)(area.x1 - area.x0) * format.bytes);
@@ -84,6 +88,11 @@ void fill_depth(Explainer *explainer, const Target *target, ImageSlice depth, bo
     renderer_flush(explainer->renderer);
 }
 
+uint64_t vertex_work(const DrawCall *call)
+{
+    return MIN((uint64_t)call->count * call->instances, UINT32_MAX) * WORK_OF_A_VERTEX;
+}
+
 uint64_t perform(const Draw *draw, const Take *take)
 {
     Renderer *renderer = draw->explainer->renderer;
@@ -92,7 +101,9 @@ uint64_t perform(const Draw *draw, const Take *take)
     renderer_flush(renderer);
     if (renderer_take_out_of_memory(renderer) || renderer_is_lost(renderer))
         give_up(draw->explainer);
-    return DIVIDE_UP(renderer_counts(renderer).samples_passed - before, take->state.target.samples);
+    uint64_t samples = renderer_counts(renderer).samples_passed - before;
+    draw->explainer->work += WORK_OF_A_TAKE + vertex_work(&take->call) + samples;
+    return DIVIDE_UP(samples, take->state.target.samples);
 }
 
 /* `changed` has a flag for each pixel of the row. */

@@ -3,9 +3,10 @@
 
 enum { CERTAIN = true, LIKELY_ONLY = false, LONGEST_QUOTE = 200 };
 
-#define FINDING_AS_ROW(name, id, is_certain) {id, is_certain},
+#define FINDING_AS_ROW(number, name, id, is_certain) {id, number, is_certain},
 static const struct {
     const char *id;
+    unsigned number;
     bool is_certain;
 } kinds[FINDING_COUNT] = {FINDINGS(FINDING_AS_ROW)};
 
@@ -37,7 +38,7 @@ void deliver(Explainer *explainer, const Report *report)
     explainer->frame.has_findings = true;
     emit(explainer, report->record);
     if (explainer->listener && report->text)
-        explainer->listener(explainer->user, report->id + 1, kinds[report->id].is_certain, report->text);
+        explainer->listener(explainer->user, kinds[report->id].number, kinds[report->id].is_certain, report->text);
 }
 
 static const char *listeners_text(Arena *arena, const Finding *finding)
@@ -54,6 +55,7 @@ static void submit(Explainer *explainer, Record *record, const Finding *finding,
 {
     put_text(record, "id", kinds[finding->id].id);
     put_text(record, "certainty", kinds[finding->id].is_certain ? "certain" : "likely");
+    put_integer(record, "number", kinds[finding->id].number);
     put_integer(record, "rank", finding->id + 1);
     put_text(record, "message", finding->message);
     put_text(record, "fix", finding->fix);

@@ -2,71 +2,8 @@
 #include "cli/tool.h"
 #include "json.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-typedef struct Case {
-    const char *mistake;
-    const char *ids; /* all of them, in order */
-    const char *says;
-} Case;
-
-static const Case cases[] = {
-    {"misspelt_matrix", "shader-failed", "`porjection` is not declared; did you mean `projection`?"},
-    {"misspelt_position", "shader-failed", "did you mean `gl_Position`?"},
-    {"wrong_call", "gl-error", "GL_INVALID_ENUM in glEnable"},
-    {"other_program", "uniform-never-set", "while program 4 was in use"},
-    {"misspelt_uniform", "unknown-uniform", "Did you mean `tint`?"},
-    {"optimised_out", "unknown-uniform", "optimised out"},
-    {"zero_matrix", "zero-matrix", "`model`"},
-    {"look_along_up", "nan-position", "`view` holds NaN"},
-    {"divide_by_zero", "nan-position", "(-0.7, -0.6) / 0 gives (-Infinity, -Infinity)"},
-    {"zero_w", "zero-w", "10 | gl_Position = vec4(position, 0.0);"},
-    {"behind", "behind-camera", "w runs from -3.5 to -2.5"},
-    {"fixed_function", "behind-camera", "glBegin"},
-    {"too_far", "outside-frustum", "beyond the far plane"},
-    {"off_to_the_side", "outside-frustum outside-frustum", "beyond the right plane"},
-    {"near_zero", "near-plane-zero", "`projection`"},
-    {"sky_box", "near-plane-zero", "`projection`"},
-    {"matrix_order", "wrong-matrix-order zero-w", "374 fragments appeared"},
-    {"transposed", "transposed-matrix zero-w", "(0, 0, -3)"},
-    {"row_vectors", "transposed-matrix", "(0.3, 0.2, 0)"},
-    {"degrees", "degrees-as-radians", "acts as 58.3 degrees"},
-    {"integer_aspect", "integer-aspect", "96x64"},
-    {"array_disabled", "attribute-disabled", "glEnableVertexAttribArray(0)"},
-    {"integer_input", "attribute-type", "glVertexAttribIPointer"},
-    {"count_in_floats", "read-past-buffer", "element 8 of `position`"},
-    {"small_block", "read-past-buffer", "needs 32 bytes, and its buffer has 24"},
-    {"indices_from_one", "one-based-indices", "from 1 to 8"},
-    {"stride_in_floats", "wrong-stride", "3 * sizeof(float)"},
-    {"doubles", "doubles-as-floats", "as doubles -0.7, -0.6"},
-    {"clockwise_triangle", "all-culled", "they wind clockwise"},
-    {"clockwise_cube", "inside-out", "glFrontFace(GL_CW)"},
-    {"outline", "inside-out", "glFrontFace(GL_CW)"},
-    {"collapsed", "zero-area", "12 | gl_Position.y = 0.5;"},
-    {"empty_viewport", "empty-viewport", "the viewport is 0x64"},
-    {"empty_scissor", "empty-viewport", "the scissor box is 40x40 at (200, 0)"},
-    {"stale_depth", "depth-not-cleared", "frame 1"},
-    {"masked_clear", "depth-not-cleared", "glDepthMask(GL_FALSE) blocked the clear"},
-    {"no_depth_buffer", "no-depth-buffer", "drew over something nearer"},
-    {"discards", "all-discarded", "12 | discard;"},
-    {"exit_unread", "all-discarded", "12 | discard;"},
-    {"depth_pass", "color-masked", "2 times in all"},
-    {"zero_alpha", "zero-alpha", "10 | color = vec4(uv, 1.0, 0.0);"},
-    {"fade_in", "zero-alpha zero-alpha", "frame 1"},
-    {"late_clear", "cleared-after-draw", "1493 pixels"},
-    {"no_mipmaps", "incomplete-texture", "GL_NEAREST_MIPMAP_LINEAR (the default)"},
-    {"unreached_texture", "incomplete-texture", "`image`"},
-    {"name_as_unit", "sampler-not-a-unit", "a texture named 1"},
-    {"tight_rows", "row-alignment", "21 bytes"},
-    {"padded_rows", "row-alignment", "21 bytes"},
-    {"feedback_loop", "feedback-loop", "texture 2"},
-    {"negative_root", "nan-color", "sqrt(-2.177052) gives NaN"},
-    {"unwritten_sum", "uninitialized-read", "11 | sum += uv * 0.5;"},
-    {"unwritten_output", "uninitialized-read", "can end without writing `color`"},
-    {"unwritten_position", "uninitialized-read", "vertex shader, line 11"},
-};
-
-enum { CASE_COUNT = sizeof cases / sizeof *cases };
 
 static void assert_ids(const char *mistake, const char *expected)
 {
@@ -82,39 +19,33 @@ static void assert_ids(const char *mistake, const char *expected)
     cJSON_Delete(report);
 }
 
-static void broken_programs_are_diagnosed(void **state)
+static void each_mistake_is_diagnosed_and_its_fix_left_alone(void **state)
 {
     (void)state;
-    for (const Case *one = cases; one < cases + CASE_COUNT; one++) {
-        assert_int_equal(
-            shell("clipspace explain --fail-on-findings --json out.json -- " MISTAKES "%s broken", one->mistake), 3);
-        assert_ids(one->mistake, one->ids);
-        assert_printed(one->says);
+    assert_shell(MISTAKES);
+    char *list = strdup(printed), *rest;
+    for (const char *name = strtok_r(list, "\t", &rest); name; name = strtok_r(NULL, "\t", &rest)) {
+        const char *ids = strtok_r(NULL, "\t", &rest), *says = strtok_r(NULL, "\n", &rest);
+        int status = shell("clipspace explain --fail-on-findings --json out.json -- " MISTAKES "%s broken", name);
+        assert_ids(name, ids);
+        assert_printed(says);
+        assert_int_equal(status, 3);
+        assert_shell("clipspace explain --fail-on-findings --json out.json -- " MISTAKES "%s fixed", name);
+        assert_ids(name, "");
     }
+    free(list);
 }
 
-static void fixed_twins_are_left_alone(void **state)
+static void every_finding_has_a_row_in_the_docs_a_number_and_a_mistake(void **state)
 {
     (void)state;
-    for (const Case *one = cases; one < cases + CASE_COUNT; one++) {
-        assert_shell("clipspace explain --fail-on-findings --json out.json -- " MISTAKES "%s fixed", one->mistake);
-        assert_ids(one->mistake, "");
-    }
-}
-
-static void every_documented_id_has_a_case(void **state)
-{
-    (void)state;
-    assert_shell("sed -n 's/^| [0-9]* | `\\([a-z-]*\\)`.*/\\1/p' $EXAMPLES/../docs/explain.md");
-    int count = 0;
-    for (char *rest, *id = strtok_r(printed, "\n", &rest); id; id = strtok_r(NULL, "\n", &rest), count++) {
-        const Case *one = cases;
-        while (one < cases + CASE_COUNT && strncmp(one->ids, id, strlen(id)) != 0)
-            one++;
-        if (one == cases + CASE_COUNT)
-            fail_msg("%s has no broken program", id);
-    }
-    assert_int_equal(count, 36);
+    assert_shell("sed -En 's/^ +X\\(([0-9]+), +\\w+, +\"(.*)\", +(CERTAIN|LIKELY).*/\\1 \\2 \\L\\3/p' "
+                 "$EXAMPLES/../src/explain/finding.h >rows && test -s rows");
+    assert_shell("sed -En 's/^\\| ([0-9]+) \\| `(.*)` \\| (certain|likely) .*/\\1 \\2 \\3/p' "
+                 "$EXAMPLES/../docs/explain.md | diff rows -");
+    assert_shell("cut -d' ' -f1 rows | sort | uniq -d; " MISTAKES "| cut -f2 | cut -d' ' -f1 >tested;"
+                 "cut -d' ' -f2 rows | grep -vxFf tested; true");
+    assert_string_equal(printed, "");
 }
 
 static void examining_changes_no_picture(void **state)
@@ -175,6 +106,14 @@ static void debug_contexts_hear_findings(void **state)
     assert_shell("clipspace run -- " MISTAKES "collapsed broken > plain && ! grep message plain");
 }
 
+static void a_debug_context_stops_looking_at_a_heavy_scene(void **state)
+{
+    (void)state;
+    assert_shell("clipspace run -- " MISTAKES "heavy fixed debug");
+    assert_printed("message 27: incomplete-texture");
+    assert_shell("clipspace run -- " MISTAKES "heavy broken debug > heavy && ! grep message heavy");
+}
+
 static void the_stream_needs_no_tool(void **state)
 {
     (void)state;
@@ -211,14 +150,14 @@ static void the_examples_have_no_findings(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(broken_programs_are_diagnosed),
-        cmocka_unit_test(fixed_twins_are_left_alone),
-        cmocka_unit_test(every_documented_id_has_a_case),
+        cmocka_unit_test(each_mistake_is_diagnosed_and_its_fix_left_alone),
+        cmocka_unit_test(every_finding_has_a_row_in_the_docs_a_number_and_a_mistake),
         cmocka_unit_test(examining_changes_no_picture),
         cmocka_unit_test(the_funnel_counts_each_step),
         cmocka_unit_test(one_draw_or_frame_can_be_asked_about),
         cmocka_unit_test(programs_are_stopped_or_give_their_status),
         cmocka_unit_test(debug_contexts_hear_findings),
+        cmocka_unit_test(a_debug_context_stops_looking_at_a_heavy_scene),
         cmocka_unit_test(the_stream_needs_no_tool),
         cmocka_unit_test(render_says_why_it_drew_nothing),
         cmocka_unit_test(the_examples_have_no_findings),

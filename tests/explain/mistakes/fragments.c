@@ -5,7 +5,7 @@
 
 #include "mistakes.h"
 
-static void misspelt_uniform(bool broken)
+MISTAKE(misspelt_uniform, "unknown-uniform", "Did you mean `tint`?")
 {
     use_shaders(NULL, "color = tint;");
     glUniform4f(location_of(broken ? "tnit" : "tint"), 1, 0.5F, 0, 1);
@@ -13,7 +13,7 @@ static void misspelt_uniform(bool broken)
     draw_triangle();
 }
 
-static void optimised_out(bool broken)
+MISTAKE(optimised_out, "unknown-uniform", "optimised out")
 {
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT);
@@ -22,7 +22,7 @@ static void optimised_out(bool broken)
     draw_triangle();
 }
 
-static void stale_depth(bool broken)
+MISTAKE(stale_depth, "depth-not-cleared", "frame 1")
 {
     use_shaders(NULL, NULL);
     glEnable(GL_DEPTH_TEST);
@@ -32,7 +32,7 @@ static void stale_depth(bool broken)
     draw_triangle();
 }
 
-static void masked_clear(bool broken)
+MISTAKE(masked_clear, "depth-not-cleared", "glDepthMask(GL_FALSE) blocked the clear")
 {
     use_shaders(NULL, NULL);
     glEnable(GL_DEPTH_TEST);
@@ -44,7 +44,33 @@ static void masked_clear(bool broken)
     draw_triangle();
 }
 
-static void no_depth_buffer(bool broken)
+MISTAKE(cleared_to_near, "depth-rejects-all", "against the cleared depth, 0")
+{
+    use_shaders(NULL, NULL);
+    glEnable(GL_DEPTH_TEST);
+    glClearDepth(broken ? 0 : 1);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw_triangle();
+}
+
+MISTAKE(sky_at_far_plane, "depth-rejects-all", "glDepthFunc(GL_LEQUAL)")
+{
+    use_camera(PROJECTED "gl_Position = gl_Position.xyww;");
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(broken ? GL_LESS : GL_LEQUAL);
+    draw_triangle();
+}
+
+MISTAKE(stencil_never_written, "stencil-rejects-all", "1493 fragments appeared")
+{
+    use_shaders(NULL, NULL);
+    glClear(GL_STENCIL_BUFFER_BIT);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, broken, 0xff);
+    draw_triangle();
+}
+
+MISTAKE(no_depth_buffer, "no-depth-buffer", "drew over something nearer")
 {
     make_framebuffer(make_texture(true), !broken);
     use_camera(NULL);
@@ -53,14 +79,14 @@ static void no_depth_buffer(bool broken)
     draw_cube(false, 0);
 }
 
-static void discards(bool broken)
+MISTAKE(discards, "all-discarded", "12 | discard;")
 {
     use_shaders(NULL, broken ? "color = vec4(uv, 0.0, 1.0);\nif (uv.x < 2.0)\n    discard;"
                              : "color = vec4(uv, 0.0, 1.0);\nif (uv.x < 0.2)\n    discard;");
     draw_triangle();
 }
 
-static void depth_pass(bool broken)
+MISTAKE(depth_pass, "color-masked", "2 times in all")
 {
     use_shaders(NULL, NULL);
     glEnable(GL_DEPTH_TEST);
@@ -72,7 +98,7 @@ static void depth_pass(bool broken)
     draw_triangle();
 }
 
-static void zero_alpha(bool broken)
+MISTAKE(zero_alpha, "zero-alpha", "10 | color = vec4(uv, 1.0, 0.0);")
 {
     use_shaders(NULL, broken ? "color = vec4(uv, 1.0, 0.0);" : "color = vec4(uv, 1.0, 0.5);");
     glEnable(GL_BLEND);
@@ -80,15 +106,24 @@ static void zero_alpha(bool broken)
     draw_triangle();
 }
 
+MISTAKE(black_on_black, "same-as-background", "11 | color = vec4(light * vec3(uv, 1.0), 1.0);")
+{
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    use_shaders(NULL, "float light = max(tint.z, 0.0);\ncolor = vec4(light * vec3(uv, 1.0), 1.0);");
+    glUniform4f(location_of("tint"), 0, 0, broken ? -1 : 1, 0);
+    draw_triangle();
+}
+
 /* It starts invisible either way. */
-static void fade_in(bool broken)
+MISTAKE(fade_in, "zero-alpha zero-alpha", "frame 1")
 {
     zero_alpha(true);
     end_frame();
     zero_alpha(broken);
 }
 
-static void late_clear(bool broken)
+MISTAKE(late_clear, "cleared-after-draw", "1493 pixels")
 {
     use_shaders(NULL, NULL);
     draw_triangle();
@@ -97,7 +132,7 @@ static void late_clear(bool broken)
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
-static void no_mipmaps(bool broken)
+MISTAKE(no_mipmaps, "incomplete-texture", "GL_NEAREST_MIPMAP_LINEAR (the default)")
 {
     use_shaders(NULL, TEXTURED);
     make_texture(false);
@@ -107,7 +142,7 @@ static void no_mipmaps(bool broken)
 }
 
 /* An incomplete texture that the shader never reaches does no harm. */
-static void unreached_texture(bool broken)
+MISTAKE(unreached_texture, "incomplete-texture", "`image`")
 {
     use_shaders(NULL, "color = tint.a > 0.5 ? texture(image, uv) : vec4(1.0);");
     glUniform4f(location_of("tint"), 0, 0, 0, broken);
@@ -115,7 +150,7 @@ static void unreached_texture(bool broken)
     draw_triangle();
 }
 
-static void name_as_unit(bool broken)
+MISTAKE(name_as_unit, "sampler-not-a-unit", "a texture named 1")
 {
     use_shaders(NULL, TEXTURED);
     GLuint texture = make_texture(true);
@@ -136,17 +171,17 @@ static void draw_gradient(size_t stride, GLint alignment)
     draw_triangle();
 }
 
-static void tight_rows(bool broken)
+MISTAKE(tight_rows, "row-alignment", "21 bytes")
 {
     draw_gradient(21, broken ? 4 : 1);
 }
 
-static void padded_rows(bool broken)
+MISTAKE(padded_rows, "row-alignment", "21 bytes")
 {
     draw_gradient(broken ? 21 : 24, 4);
 }
 
-static void feedback_loop(bool broken)
+MISTAKE(feedback_loop, "feedback-loop", "texture 2")
 {
     GLuint other = make_texture(true);
     make_framebuffer(make_texture(true), false);
@@ -156,27 +191,27 @@ static void feedback_loop(bool broken)
     draw_triangle();
 }
 
-static void negative_root(bool broken)
+MISTAKE(negative_root, "nan-color", "sqrt(-2.177052) gives NaN")
 {
     use_shaders(NULL, broken ? "float slope = uv.x - 2.0;\ncolor = vec4(sqrt(slope) + uv.y);"
                              : "float slope = uv.x - 2.0;\ncolor = vec4(sqrt(max(slope, 0.0)) + uv.y);");
     draw_triangle();
 }
 
-static void unwritten_sum(bool broken)
+MISTAKE(unwritten_sum, "uninitialized-read", "11 | sum += uv * 0.5;")
 {
     use_shaders(NULL, broken ? "vec2 sum, spare;\nsum += uv * 0.5;\ncolor = vec4(sum, 0.0, 1.0);"
                              : "vec2 sum = vec2(0.0), spare;\nvec2 copy = spare;\ncolor = vec4(sum + uv, 0.0, 1.0);");
     draw_triangle();
 }
 
-static void unwritten_output(bool broken)
+MISTAKE(unwritten_output, "uninitialized-read", "can end without writing `color`")
 {
     use_shaders(NULL, broken ? "if (uv.x > 0.5) color = vec4(1.0);" : "color = vec4(uv.x > 0.5);");
     draw_triangle();
 }
 
-static void unwritten_position(bool broken)
+MISTAKE(unwritten_position, "uninitialized-read", "vertex shader, line 11")
 {
     use_shaders(broken ? "float size;\ngl_Position = vec4(position * size, 1.0);"
                        : "float size = 1.0;\ngl_Position = vec4(position * size, 1.0);",
@@ -184,13 +219,13 @@ static void unwritten_position(bool broken)
     draw_triangle();
 }
 
-static void exit_unread(bool broken)
+MISTAKE(exit_unread, "all-discarded", "12 | discard;")
 {
     discards(broken);
     exit(EXIT_SUCCESS);
 }
 
-static void runs_on(bool broken)
+PROGRAM(runs_on)
 {
     for (;; usleep(10000)) {
         glClear(GL_COLOR_BUFFER_BIT);
@@ -199,8 +234,17 @@ static void runs_on(bool broken)
     }
 }
 
+/* A mistake that comes after much drawing, or after little. */
+PROGRAM(heavy)
+{
+    use_shaders(NULL, NULL);
+    feed_positions(sizeof triangle, triangle);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 3, broken ? 10000 : 10);
+    no_mipmaps(true);
+}
+
 /* For traces: what can happen to a fragment, in draws of two instances each; and what pixel (48, 28) then holds. */
-static void layers(bool broken)
+PROGRAM(layers)
 {
     GLuint texture = make_texture(true), bits[4];
     make_framebuffer(texture, true);
@@ -227,7 +271,7 @@ static void layers(bool broken)
 }
 
 /* For traces: the position of vertex 1, as transform feedback has it. */
-static void captured(bool broken)
+PROGRAM(captured)
 {
     (void)broken;
     GLuint program = use_shaders("vec3 bent = position + sin(position.yzx * 3.0) * 0.1;\n"
@@ -248,11 +292,3 @@ static void captured(bool broken)
     glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof bits, bits);
     printf("bits [%u,%u,%u,%u]\n", bits[4], bits[5], bits[6], bits[7]);
 }
-
-const Mistake fragment_mistakes[] = {
-    ROW(misspelt_uniform), ROW(optimised_out),     ROW(stale_depth),   ROW(masked_clear),     ROW(no_depth_buffer),
-    ROW(discards),         ROW(depth_pass),        ROW(zero_alpha),    ROW(fade_in),          ROW(late_clear),
-    ROW(no_mipmaps),       ROW(unreached_texture), ROW(name_as_unit),  ROW(tight_rows),       ROW(padded_rows),
-    ROW(feedback_loop),    ROW(negative_root),     ROW(unwritten_sum), ROW(unwritten_output), ROW(unwritten_position),
-    ROW(exit_unread),      ROW(runs_on),           ROW(layers),        ROW(captured),         {0},
-};

@@ -180,19 +180,30 @@ static bool open_context(bool debug)
     return strncmp((const char *)glGetString(GL_RENDERER), "Clipspace", strlen("Clipspace")) == 0;
 }
 
-static const Mistake *find_mistake(const Mistake *mistakes, const char *name)
+static Mistake *mistakes;
+
+void enlist(Mistake *mistake)
 {
-    while (mistakes->name && strcmp(mistakes->name, name) != 0)
-        mistakes++;
-    return mistakes->name ? mistakes : NULL;
+    mistake->next = mistakes;
+    mistakes = mistake;
+}
+
+static int list_mistakes(void)
+{
+    for (const Mistake *mistake = mistakes; mistake; mistake = mistake->next)
+        if (mistake->ids)
+            printf("%s\t%s\t%s\n", mistake->name, mistake->ids, mistake->says);
+    return EXIT_SUCCESS;
 }
 
 int main(int count, char **arguments)
 {
-    if (count < 3 || !open_context(count > 3))
-        return EXIT_FAILURE;
-    const Mistake *mistake = find_mistake(vertex_mistakes, arguments[1]);
-    if (!mistake && !(mistake = find_mistake(fragment_mistakes, arguments[1])))
+    if (count < 3)
+        return list_mistakes();
+    const Mistake *mistake = mistakes;
+    while (mistake && strcmp(mistake->name, arguments[1]) != 0)
+        mistake = mistake->next;
+    if (!mistake || !open_context(count > 3))
         return EXIT_FAILURE;
     glClearColor(0.1F, 0.1F, 0.2F, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -13,17 +13,26 @@
 enum { WIDTH = 96, HEIGHT = 64 };
 
 typedef struct Mistake {
-    const char *name;
+    const char *name, *ids, *says;
     void (*run)(bool broken);
+    struct Mistake *next;
 } Mistake;
 
-#define ROW(function)                                                                                                  \
-    {                                                                                                                  \
-#function, function                                                                                            \
-    }
+void enlist(Mistake *mistake);
 
-/* Each ends with an empty row. */
-extern const Mistake vertex_mistakes[], fragment_mistakes[];
+/* Begins the function of one. Broken, it must give exactly these findings, in order, and a report that `says` this.
+ * Fixed, it must give none. `mistakes` with no argument lists them for findings_test.c. */
+#define MISTAKE(name, ids, says)                                                                                       \
+    static void name(bool broken);                                                                                     \
+    static __attribute__((constructor)) void enlist_##name(void)                                                       \
+    {                                                                                                                  \
+        static Mistake mistake = {#name, ids, says, name, NULL};                                                       \
+        enlist(&mistake);                                                                                              \
+    }                                                                                                                  \
+    static void name(bool broken)
+
+/* One that is not listed, for a test of its own. */
+#define PROGRAM(name) MISTAKE(name, NULL, NULL)
 
 /* The bodies of main. They see `position`, the three matrices, `uv`, `image`, `tint` and `color`, and the first line
  * of each is line 10. NULL gives a plain one. The program is put in use. */

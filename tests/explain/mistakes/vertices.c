@@ -3,19 +3,19 @@
 
 #include "mistakes.h"
 
-static void misspelt_matrix(bool broken)
+MISTAKE(misspelt_matrix, "shader-failed", "`porjection` is not declared; did you mean `projection`?")
 {
     use_camera(broken ? "gl_Position = porjection * view * model * vec4(position, 1.0);" : NULL);
     draw_triangle();
 }
 
-static void misspelt_position(bool broken)
+MISTAKE(misspelt_position, "shader-failed", "did you mean `gl_Position`?")
 {
     use_camera(broken ? PROJECTED "\ngl_position.y = 0.5;" : PROJECTED "\ngl_Position.y += 0.5;");
     draw_triangle();
 }
 
-static void wrong_call(bool broken)
+MISTAKE(wrong_call, "gl-error", "GL_INVALID_ENUM in glEnable")
 {
     use_camera(NULL);
     glGetIntegerv(GL_MAX_TESS_GEN_LEVEL, &(GLint){0}); /* only to see if it is there */
@@ -23,7 +23,7 @@ static void wrong_call(bool broken)
     draw_triangle();
 }
 
-static void other_program(bool broken)
+MISTAKE(other_program, "uniform-never-set", "while program 4 was in use")
 {
     const char *vertex = "gl_Position = model * vec4(position, 1.0);";
     GLuint wanted = use_shaders(vertex, NULL);
@@ -37,7 +37,7 @@ static void other_program(bool broken)
     draw_triangle();
 }
 
-static void zero_matrix(bool broken)
+MISTAKE(zero_matrix, "zero-matrix", "`model`")
 {
     use_camera(NULL);
     mat4 model = {{0}};
@@ -48,7 +48,7 @@ static void zero_matrix(bool broken)
     draw_triangle();
 }
 
-static void look_along_up(bool broken)
+MISTAKE(look_along_up, "nan-position", "`view` holds NaN")
 {
     mat4 view;
     use_camera(NULL);
@@ -61,13 +61,13 @@ static void look_along_up(bool broken)
     draw_triangle();
 }
 
-static void divide_by_zero(bool broken)
+MISTAKE(divide_by_zero, "nan-position", "(-0.7, -0.6) / 0 gives (-Infinity, -Infinity)")
 {
     use_shaders(broken ? "gl_Position = vec4(position.xy / position.z, 0.0, 1.0);" : NULL, NULL);
     draw_triangle();
 }
 
-static void zero_w(bool broken)
+MISTAKE(zero_w, "zero-w", "10 | gl_Position = vec4(position, 0.0);")
 {
     use_shaders(broken ? "gl_Position = vec4(position, 0.0);" : NULL, NULL);
     draw_triangle();
@@ -83,24 +83,24 @@ static void draw_cube_at(float x, float z)
     draw_cube(false, 0);
 }
 
-static void behind(bool broken)
+MISTAKE(behind, "behind-camera", "w runs from -3.5 to -2.5")
 {
     draw_cube_at(0.5F, broken ? 7 : -1);
 }
 
-static void too_far(bool broken)
+MISTAKE(too_far, "outside-frustum", "beyond the far plane")
 {
     draw_cube_at(0, broken ? -150 : -5);
 }
 
 /* The second cube is off the screen either way, and that is only worth telling if there is nothing else. */
-static void off_to_the_side(bool broken)
+MISTAKE(off_to_the_side, "outside-frustum outside-frustum", "beyond the right plane")
 {
     draw_cube_at(broken ? 12 : 1, 0);
     draw_cube_at(20, 0);
 }
 
-static void near_zero(bool broken)
+MISTAKE(near_zero, "near-plane-zero", "`projection`")
 {
     use_camera(NULL);
     set_projection(radians(45), 1.5F, broken ? 0 : 0.1F);
@@ -108,7 +108,7 @@ static void near_zero(bool broken)
     draw_triangle();
 }
 
-static void sky_box(bool broken)
+MISTAKE(sky_box, "near-plane-zero", "`projection`")
 {
     use_camera(PROJECTED "gl_Position = gl_Position.xyww;");
     set_projection(radians(45), 1.5F, broken ? 0 : 0.1F);
@@ -117,13 +117,13 @@ static void sky_box(bool broken)
     draw_triangle();
 }
 
-static void matrix_order(bool broken)
+MISTAKE(matrix_order, "wrong-matrix-order zero-w", "374 fragments appeared")
 {
     use_camera(broken ? "gl_Position = model * view * projection * vec4(position, 1.0);" : NULL);
     draw_triangle();
 }
 
-static void transposed(bool broken)
+MISTAKE(transposed, "transposed-matrix zero-w", "(0, 0, -3)")
 {
     mat4 view;
     use_camera(NULL);
@@ -134,7 +134,7 @@ static void transposed(bool broken)
 }
 
 /* Transposed matrices are right for a shader that multiplies from the left. */
-static void row_vectors(bool broken)
+MISTAKE(row_vectors, "transposed-matrix", "(0.3, 0.2, 0)")
 {
     mat4 model;
     use_shaders("gl_Position = vec4(position, 1.0) * model;", NULL);
@@ -144,14 +144,14 @@ static void row_vectors(bool broken)
     draw_triangle();
 }
 
-static void degrees(bool broken)
+MISTAKE(degrees, "degrees-as-radians", "acts as 58.3 degrees")
 {
     use_camera(NULL);
     set_projection(broken ? 45 : radians(45), 1.5F, 0.1F);
     draw_triangle();
 }
 
-static void integer_aspect(bool broken)
+MISTAKE(integer_aspect, "integer-aspect", "96x64")
 {
     int rounded_down = WIDTH / HEIGHT;
     use_camera(NULL);
@@ -159,7 +159,7 @@ static void integer_aspect(bool broken)
     draw_triangle();
 }
 
-static void array_disabled(bool broken)
+MISTAKE(array_disabled, "attribute-disabled", "glEnableVertexAttribArray(0)")
 {
     use_camera(NULL);
     feed_positions(sizeof triangle, triangle);
@@ -168,7 +168,7 @@ static void array_disabled(bool broken)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void integer_input(bool broken)
+MISTAKE(integer_input, "attribute-type", "glVertexAttribIPointer")
 {
     compile_and_link("#version 330\nlayout(location = 0) in vec3 position; layout(location = 1) in int bone;"
                      "void main() { gl_Position = vec4(position * (bone == 1 ? 1.0 : 0.5), 1.0); }",
@@ -182,14 +182,14 @@ static void integer_input(bool broken)
     draw_triangle();
 }
 
-static void count_in_floats(bool broken)
+MISTAKE(count_in_floats, "read-past-buffer", "element 8 of `position`")
 {
     use_shaders(NULL, NULL);
     feed_positions(sizeof triangle, triangle);
     glDrawArrays(GL_TRIANGLES, 0, broken ? 9 : 3);
 }
 
-static void small_block(bool broken)
+MISTAKE(small_block, "read-past-buffer", "needs 32 bytes, and its buffer has 24")
 {
     static const float padded[] = {1, 1, 1, 0, 0.1F, 0.1F, 0.1F, 0};
     compile_and_link("#version 330\nlayout(location = 0) in vec3 position; uniform Place { vec3 scale, shift; };"
@@ -202,13 +202,13 @@ static void small_block(bool broken)
     draw_triangle();
 }
 
-static void indices_from_one(bool broken)
+MISTAKE(indices_from_one, "one-based-indices", "from 1 to 8")
 {
     use_camera(NULL);
     draw_cube(false, broken);
 }
 
-static void stride_in_floats(bool broken)
+MISTAKE(stride_in_floats, "wrong-stride", "3 * sizeof(float)")
 {
     use_shaders(NULL, NULL);
     feed_positions(sizeof triangle, triangle);
@@ -216,7 +216,7 @@ static void stride_in_floats(bool broken)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void doubles(bool broken)
+MISTAKE(doubles, "doubles-as-floats", "as doubles -0.7, -0.6")
 {
     static const double wide[] = {-0.7, -0.6, 0, 0.7, -0.6, 0, 0.1, 0.8, 0};
     float twice[18];
@@ -227,7 +227,7 @@ static void doubles(bool broken)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void clockwise_triangle(bool broken)
+MISTAKE(clockwise_triangle, "all-culled", "they wind clockwise")
 {
     use_shaders("gl_Position = vec4(-position.x, position.yz, 1.0);", NULL);
     glEnable(GL_CULL_FACE);
@@ -235,7 +235,7 @@ static void clockwise_triangle(bool broken)
     draw_triangle();
 }
 
-static void clockwise_cube(bool broken)
+MISTAKE(clockwise_cube, "inside-out", "glFrontFace(GL_CW)")
 {
     use_camera(NULL);
     set_view(2, 1.5F, 3);
@@ -245,28 +245,28 @@ static void clockwise_cube(bool broken)
 }
 
 /* The far side is drawn on purpose if the near side is too. */
-static void outline(bool broken)
+MISTAKE(outline, "inside-out", "glFrontFace(GL_CW)")
 {
     clockwise_cube(true);
     if (!broken)
         draw_cube(false, 0);
 }
 
-static void collapsed(bool broken)
+MISTAKE(collapsed, "zero-area", "12 | gl_Position.y = 0.5;")
 {
     use_camera(broken ? PROJECTED "\ngl_Position.x = 0.5;\ngl_Position.y = 0.5;"
                       : PROJECTED "\ngl_Position.x += 0.5;\ngl_Position.y += 0.5;");
     draw_cube(false, 0);
 }
 
-static void empty_viewport(bool broken)
+MISTAKE(empty_viewport, "empty-viewport", "the viewport is 0x64")
 {
     use_shaders(NULL, NULL);
     glViewport(0, 0, broken ? 0 : WIDTH, HEIGHT);
     draw_triangle();
 }
 
-static void empty_scissor(bool broken)
+MISTAKE(empty_scissor, "empty-viewport", "the scissor box is 40x40 at (200, 0)")
 {
     use_shaders(NULL, NULL);
     glEnable(GL_SCISSOR_TEST);
@@ -274,7 +274,7 @@ static void empty_scissor(bool broken)
     draw_triangle();
 }
 
-static void fixed_function(bool broken)
+MISTAKE(fixed_function, "behind-camera", "glBegin")
 {
     glMatrixMode(GL_PROJECTION);
     glFrustum(-0.15, 0.15, -0.1, 0.1, 0.2, 50);
@@ -285,39 +285,3 @@ static void fixed_function(bool broken)
         glVertex3fv(triangle + 3 * i);
     glEnd();
 }
-
-const Mistake vertex_mistakes[] = {
-    ROW(misspelt_matrix),
-    ROW(misspelt_position),
-    ROW(wrong_call),
-    ROW(other_program),
-    ROW(zero_matrix),
-    ROW(look_along_up),
-    ROW(divide_by_zero),
-    ROW(zero_w),
-    ROW(behind),
-    ROW(too_far),
-    ROW(off_to_the_side),
-    ROW(near_zero),
-    ROW(sky_box),
-    ROW(matrix_order),
-    ROW(transposed),
-    ROW(row_vectors),
-    ROW(degrees),
-    ROW(integer_aspect),
-    ROW(array_disabled),
-    ROW(integer_input),
-    ROW(count_in_floats),
-    ROW(small_block),
-    ROW(indices_from_one),
-    ROW(stride_in_floats),
-    ROW(doubles),
-    ROW(clockwise_triangle),
-    ROW(clockwise_cube),
-    ROW(outline),
-    ROW(collapsed),
-    ROW(empty_viewport),
-    ROW(empty_scissor),
-    ROW(fixed_function),
-    {0},
-};
