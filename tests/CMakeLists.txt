@@ -69,6 +69,7 @@ clipspace_test_folder(safety LIBRARIES gl_support ${CMAKE_DL_LIBS} DEPENDS clips
 target_include_directories(safety_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(safety_support
     PUBLIC LOCALES="${CMAKE_CURRENT_BINARY_DIR}" DRIVER="$<TARGET_FILE:clipspace_driver>")
+set_tests_properties(safety_exit_test PROPERTIES ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/stand-ins)
 set_source_files_properties(safety/faults.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all) # it runs before they start
 
 add_library(x_server STATIC x_server.c)

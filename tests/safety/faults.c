@@ -1,8 +1,10 @@
 /* A program's own definitions of libc's functions come first for every library that it loads. */
 #include "safety/faults.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -13,8 +15,10 @@
 
 #ifdef CLIPSPACE_SANITIZE
 #define REAL(name) __interceptor_##name
+#define NEXT(name) REAL(name)
 #else
 #define REAL(name) __libc_##name
+#define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 #endif
 #define REPLACES __attribute__((visibility("default")))
 #define FAILS() fails((uintptr_t)__builtin_return_address(0))
@@ -23,6 +27,7 @@ void *REAL(malloc)(size_t size);
 void *REAL(calloc)(size_t count, size_t size);
 void *REAL(realloc)(void *memory, size_t size);
 void *REAL(memalign)(size_t alignment, size_t size);
+__typeof__(pthread_create) REAL(pthread_create);
 
 static uintptr_t driver_begin, driver_end;
 static atomic_uint requests, first_failure, last_failure;
@@ -84,7 +89,20 @@ REPLACES void *aligned_alloc(size_t alignment, size_t size)
     return FAILS() ? NULL : REAL(memalign)(alignment, size);
 }
 
-/* For the driver, a failure here is the same as one of the mmap before it. */
+REPLACES void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
+{
+    if (!FAILS())
+        return mmap64(address, size, protection, flags, file, offset);
+    errno = ENOMEM;
+    return MAP_FAILED;
+}
+
+/* A thread's stack is an allocation too. */
+REPLACES int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+{
+    return FAILS() ? EAGAIN : NEXT(pthread_create)(thread, attributes, body, argument);
+}
+
 REPLACES int mprotect(void *memory, size_t size, int protection)
 {
     bool refused = denies && protection & PROT_EXEC;
