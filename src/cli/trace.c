@@ -128,6 +128,11 @@ static void print_fragment(const cJSON *fragment)
     printf(", to framebuffer %lld\n", number_of(fragment, "framebuffer"));
     FOR_EACH (corner, FIELD(fragment, "corners"))
         print_numbers("  corner   ", corner, cJSON_IsString(corner) ? "behind the camera\n" : "\n");
+    if (FIELD(fragment, "geometry")) {
+        puts("  The geometry shader:");
+        print_steps(FIELD(fragment, "geometry"));
+        puts("  The fragment shader:");
+    }
     print_steps(fragment);
     bool changed = !cJSON_Compare(FIELD(fragment, "before"), FIELD(fragment, "after"), true);
     print_contents(changed ? "before" : "holds", FIELD(fragment, "before"));

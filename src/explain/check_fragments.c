@@ -78,7 +78,8 @@ void check_unwritten(Draw *draw)
 {
     const GlslProgram *noted = draw->facts->program.name ? noted_program(draw) : NULL;
     for (Stage stage = 0; noted && stage < STAGE_COUNT; stage++) {
-        if (!may_read_unwritten(noted, stage) || (stage == STAGE_FRAGMENT && !draw->funnel.fragments))
+        if (stage == STAGE_GEOMETRY || !may_read_unwritten(noted, stage) ||
+            (stage == STAGE_FRAGMENT && !draw->funnel.fragments))
             continue;
         Outcome marked =
             rehearse(draw, take_with_marks(draw, draw->take, stage), whole_target(&draw->take->state.target));

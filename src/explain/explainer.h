@@ -217,7 +217,8 @@ const GlslProgram *noted_program(const Draw *draw); /* or NULL */
 /* The same take, with what is unwritten in one stage made conspicuous. The program must have a noted twin. */
 Take *take_with_marks(const Draw *draw, const Take *take, Stage stage);
 Entries journal_of_vertex(const Draw *draw, const Take *take, uint32_t vertex, uint32_t instance, bool marks);
-/* The take has one primitive. */
+/* For these two, the take has one primitive. The first is of the geometry shader. */
+Entries journal_of_primitive(const Draw *draw, const Take *take);
 Entries journal_of_fragment(const Draw *draw, const Take *take, const int pixel[2], bool marks);
 const Entry *first_entry(const Entries *entries, GlslNoteKind kind);
 

@@ -51,7 +51,7 @@ static Journal *open_journal(const Draw *draw, Take *take, Stage stage, bool mar
     take->state.program = dossier->noted_code;
     for (Stage other = 0; other < STAGE_COUNT; other++) {
         StageBindings *bindings = &take->state.bindings[other];
-        if (other == STAGE_GEOMETRY || !draw->linked->stages[other].shader)
+        if (!draw->linked->stages[other].shader)
             continue;
         rebind(&draw->linked->stages[other], &draw->take->state.bindings[other], &dossier->noted->stages[other],
                bindings);
@@ -101,6 +101,18 @@ Entries journal_of_vertex(const Draw *draw, const Take *take, uint32_t vertex, u
     copy->call.instances = MIN(copy->call.instances, instance + 1);
     perform(draw, copy);
     return read_journal(draw, journal, STAGE_VERTEX);
+}
+
+Entries journal_of_primitive(const Draw *draw, const Take *take)
+{
+    if (!noted_program(draw))
+        return (Entries){0};
+    Take *copy = take_without_tests(draw, take);
+    Journal *journal = open_journal(draw, copy, STAGE_GEOMETRY, false);
+    journal->chosen[0] = journal->chosen[1] = 0;
+    copy->state.raster.discard = true;
+    perform(draw, copy);
+    return read_journal(draw, journal, STAGE_GEOMETRY);
 }
 
 Entries journal_of_fragment(const Draw *draw, const Take *take, const int pixel[2], bool marks)

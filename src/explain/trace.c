@@ -240,6 +240,12 @@ static void replay_fragment(const Draw *draw, const Take *take)
     put_integer(&record, "framebuffer", draw->facts->framebuffer);
     put_integer(&record, "primitive", take->call.only - 1);
     put_corners(draw, &record, take->call.only - 1);
+    if (draw->linked->stages[STAGE_GEOMETRY].shader) {
+        Entries emitting = journal_of_primitive(draw, take);
+        record_open(&record, "geometry", '{');
+        put_steps(&record, &emitting);
+        record_close(&record, '}');
+    }
     Entries entries = count_fragments(draw, take) ? journal_of_fragment(draw, take, pixel, false) : (Entries){0};
     put_steps(&record, &entries);
     put_text(&record, "fate", fate_of(draw, take, &entries));

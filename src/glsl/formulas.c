@@ -428,6 +428,7 @@ void formula_noise(const FormulaCall *call)
 
 void formula_emit_vertex(const FormulaCall *call)
 {
+    note_outputs(call->l);
     write_outputs(call->l);
     ir_emit_vertex(call->ir);
 }

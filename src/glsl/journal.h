@@ -1,7 +1,7 @@
 /* Programs that keep a journal: the same lowering, with stores that tell what one chosen invocation did.
  *
  * The journal is a buffer in the place of the stage's last uniform block. Each entry is the index of a GlslNote,
- * followed by the words of that note's values. Geometry shaders keep none. */
+ * followed by the words of that note's values. */
 #pragma once
 
 #include "glsl/glsl.h"
@@ -9,7 +9,9 @@
 enum { JOURNAL_BLOCK = MAX_STAGE_BLOCKS - 1, JOURNAL_WORDS = 1 << 20 };
 
 typedef struct Journal {
-    uint32_t chosen[2]; /* gl_VertexID and gl_InstanceID, or the whole parts of gl_FragCoord.xy */
+    /* gl_VertexID and gl_InstanceID, or the whole parts of gl_FragCoord.xy. Zeros choose every invocation of a geometry
+     * shader, so the draw must have one primitive. */
+    uint32_t chosen[2];
     /* What floats and integers hold before they are first written. With 0, the program computes what it always does. */
     uint32_t unwritten[2];
     uint32_t length; /* of `words`; over JOURNAL_WORDS if entries were left out */

@@ -89,6 +89,7 @@ void note_assignment(Lowering *l, const Expr *target, const Value *values);
 void note_statement(Lowering *l, const Stmt *statement, const Value *values);
 void note_sample(Lowering *l, const Expr *call, const SampleRequest *request, const Value *texel);
 void note_operation(Lowering *l, const char *name, Position position, const Operand *values, uint32_t count);
+void note_outputs(Lowering *l);
 void note_read(Lowering *l, const Expr *expr, const Place *place, const Value *values);
 Place noted_unwritten(Lowering *l, Place place);
 const Value *lower_print(Lowering *l, const Expr *call);

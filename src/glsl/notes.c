@@ -237,34 +237,34 @@ void notes_begin(Lowering *l)
     Ir *ir = l->ir;
     StageLink *stage = l->stage;
     Linker *linker = stage->linker;
-    if (!linker->options->variant.keeps_journal || stage->stage == STAGE_GEOMETRY)
+    if (!linker->options->variant.keeps_journal)
         return;
     struct Scribe *scribe = l->scribe = linker->scribe =
         linker->scribe ? linker->scribe : ARENA_NEW(l->arena, struct Scribe);
-    bool is_vertex = stage->stage == STAGE_VERTEX;
+    bool is_fragment = stage->stage == STAGE_FRAGMENT;
     Value place[4];
-    for (unsigned i = 0; i < (is_vertex ? 2 : 4); i++)
-        place[i] = ir_input(ir, (is_vertex ? SLOT_VERTEX_ID : SLOT_FRAG_COORD) + i, 0);
+    for (unsigned i = 0; i < 4 && is_fragment; i++)
+        place[i] = ir_input(ir, SLOT_FRAG_COORD + i, 0);
     scribe->length = ir_variable(ir, 0);
     scribe->chosen = ir_bool(ir, true);
     for (unsigned i = 0; i < 2; i++) {
-        Value key = is_vertex ? place[i] : ir_f2i(ir, place[i]);
+        Value key = stage->stage == STAGE_VERTEX ? ir_input(ir, SLOT_VERTEX_ID + i, 0)
+                    : is_fragment                ? ir_f2i(ir, place[i])
+                                                 : ir_int(ir, 0);
         scribe->chosen = ir_and(ir, scribe->chosen, ir_ieq(ir, key, journal_field(ir, offsetof(Journal, chosen[i]))));
         scribe->unwritten[i] = journal_field(ir, offsetof(Journal, unwritten[i]));
     }
-    if (!is_vertex)
+    if (is_fragment)
         write_parts(l, (GlslNote){NOTE_INPUT, .name = "gl_FragCoord"}, vector_type(BASE_FLOAT, 4), place);
     for (uint32_t i = 0; i < stage->globals.count; i++)
         if (stage->globals.items[i]->place.type)
             note_global(l, stage->globals.items[i]);
 }
 
-void notes_end(Lowering *l)
+void note_outputs(Lowering *l)
 {
-    StageLink *stage = l->stage;
-    if (!l->scribe)
-        return;
-    for (uint32_t i = 0; i < stage->globals.count; i++) {
+    const StageLink *stage = l->stage;
+    for (uint32_t i = 0; l->scribe && i < stage->globals.count; i++) {
         const Global *output = stage->globals.items[i];
         const Symbol *symbol = &output->symbol;
         if (symbol->mode != MODE_OUTPUT || !output->place.type || !symbol->assigned)
@@ -273,6 +273,15 @@ void notes_end(Lowering *l)
         write_parts(l, (GlslNote){NOTE_OUTPUT, .name = symbol->name}, symbol->type, values);
         check_written(l, (GlslNote){NOTE_UNWRITTEN, .name = symbol->name}, symbol->type, values);
     }
+}
+
+void notes_end(Lowering *l)
+{
+    StageLink *stage = l->stage;
+    if (!l->scribe)
+        return;
+    if (stage->stage != STAGE_GEOMETRY)
+        note_outputs(l);
     INSIST(stage->linker, stage->info.block_count <= JOURNAL_BLOCK, "no uniform block is free for the journal");
     stage->linker->program->stages[stage->stage].own_block_count = stage->info.block_count;
     stage->info.block_count = MAX_STAGE_BLOCKS;

@@ -104,6 +104,14 @@ static void fixed_function_and_geometry_shaders_are_traced(void **state)
     assert_printed("written");
     assert_shell("clipspace trace --pixel 32,36 --size 64x64 triangle $EXAMPLES/shaders/shrink.geom");
     assert_printed("written");
+    assert_printed("corner = 3");
+    write_text("print.geom", "#version 330\n#extension GL_EXT_debug_printf : enable\n"
+                             "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;\n"
+                             "void main() { for (int i = 0; i < 3; i++) { gl_Position = gl_in[i].gl_Position;\n"
+                             "debugPrintfEXT(\"%d.%d\", gl_PrimitiveIDIn, i); EmitVertex(); } }");
+    assert_shell("clipspace trace --pixel 44,44 --size 64x64 quad --subdivisions 2 print.geom " FACING
+                 "| sed -n 's/ *prints: //p; s/^  out  *\\(gl_Position\\).*/\\1/p' | xargs");
+    assert_string_equal(printed, "7.0 gl_Position 7.1 gl_Position 7.2 gl_Position\n");
 }
 
 static void a_clipped_triangle_is_one_fragment(void **state)
