@@ -84,5 +84,5 @@ typedef struct Mesh {
 
 /* Copies the batch into a stream. The mesh's runs stay in the batch. False if memory ran out. */
 bool mesh_build(VertexBatch *batch, Stream *stream, Mesh *mesh);
-bool mesh_build_to_last(VertexBatch *batch, Stream *stream, Mesh *mesh); /* slower, for a mesh that draws faster */
+bool mesh_build_to_keep(VertexBatch *batch, Stream *stream, Mesh *mesh); /* slower, for a mesh that draws faster */
 void mesh_draw(Context *ctx, const Mesh *mesh);

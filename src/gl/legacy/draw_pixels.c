@@ -1,5 +1,7 @@
 /* glDrawPixels and glCopyPixels (GL 3.3 compatibility, 3.7.5 and 4.3.3). Both move the pixels that will show into an
  * image of their own, and draw that. */
+#include <math.h>
+
 #include "gl/framebuffer/framebuffer_object.h"
 #include "gl/legacy/indices.h"
 #include "gl/legacy/rectangles.h"
@@ -14,11 +16,21 @@ static GLenum storage_for(Aspects aspects, bool fits_bytes)
     }
 }
 
+/* With a whole zoom, an image covers the same pixels from the nearest corner of one. Then no centre is so close to a
+ * boundary in the image that rounding could choose the wrong side. */
+static double origin_for(float position, float zoom)
+{
+    return zoom == floorf(zoom) ? ceil(position - 0.5) : position;
+}
+
 static Placement at_raster_position(const Context *ctx, Aspects aspects, Extent size)
 {
     Vec4 position = ctx->legacy.raster.vertex.position;
     const float *zoom = ctx->legacy.pixel_modes.zoom;
-    return (Placement){{.size = size}, aspects, {position[0], position[1]}, {zoom[0], zoom[1]}};
+    return (Placement){{.size = size},
+                       aspects,
+                       {origin_for(position[0], zoom[0]), origin_for(position[1], zoom[1])},
+                       {zoom[0], zoom[1]}};
 }
 
 /* Narrows `area`, and the placement with it, to the pixels that will show, and makes room for those.

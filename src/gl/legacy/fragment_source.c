@@ -64,11 +64,9 @@ static void write_combiner(const ShaderText *text, const VariantKey *key, unsign
 static void write_environment(const ShaderText *text, const VariantKey *key, unsigned index)
 {
     const UnitKey *unit = &key->units[index];
-    bool fills_alpha = unit->rgb.function == GL_DOT3_RGBA;
     DECLARE(text, "uniform vec4 clipspace_TextureEnvColor%u;\n", index);
-    write_combiner(text, key, index, &unit->rgb, fills_alpha ? "rgba" : "rgb");
-    if (!fills_alpha)
-        write_combiner(text, key, index, &unit->alpha, "a");
+    write_combiner(text, key, index, &unit->rgb, "rgb");
+    write_combiner(text, key, index, &unit->alpha, "a");
     WRITE(text, "color = next;\n");
 }
 

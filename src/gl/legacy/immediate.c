@@ -33,6 +33,7 @@ static bool may_merge(const Context *ctx)
            !stages[STAGE_GEOMETRY].shader && !shader_usage(fragment)->reads[SLOT_PRIMITIVE_ID];
 }
 
+/* Fixed function takes materials in the place of generic attributes, and a program's shader the other way round. */
 static void feed_columns(Context *ctx, const Mesh *mesh)
 {
     draw_plan_constant_arrays(ctx);
@@ -40,7 +41,8 @@ static void feed_columns(Context *ctx, const Mesh *mesh)
     for (uint32_t i = 0; i < mesh->column_count; i++) {
         unsigned input = mesh->inputs[i];
         bool is_material = input >= INPUT_MATERIAL;
-        if (is_material ? !takes_materials : takes_materials && input && input < MAX_VERTEX_ATTRIBS)
+        bool is_generic = input != ATTRIBUTE_VERTEX && input < MAX_VERTEX_ATTRIBS;
+        if (takes_materials ? is_generic : is_material)
             continue;
         GLenum type = is_material ? GL_FLOAT : ctx->arrays.current[input].type;
         Encoding encoding = type == GL_FLOAT ? ENCODING_FLOAT : type == GL_INT ? ENCODING_SINT : ENCODING_UINT;
@@ -156,12 +158,11 @@ ALWAYS_INLINE void set_input(Context *ctx, unsigned input, Vec4 value, GLenum ty
     ctx->arrays.current[input].type = type;
     if (input != ATTRIBUTE_VERTEX) {
         batch_set(&ctx->legacy.batch, input, input_value(ctx, input), value);
-    } else if (ctx->legacy.inside) {
-        *input_value(ctx, input) = value;
-        batch_add_vertex(&ctx->legacy.batch);
-    } else {
-        *input_value(ctx, input) = value;
+        return;
     }
+    *input_value(ctx, input) = value;
+    if (ctx->legacy.inside)
+        batch_add_vertex(&ctx->legacy.batch);
 }
 
 void immediate_set(Context *ctx, unsigned input, Vec4 value, GLenum type)

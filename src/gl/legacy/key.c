@@ -52,7 +52,8 @@ static void describe_environment(const TextureEnvironment *environment, GLenum b
     GLenum mode = environment->mode;
     if (mode == GL_COMBINE) {
         unit->rgb = combiner_key(&environment->rgb);
-        unit->alpha = combiner_key(&environment->alpha);
+        unit->alpha = unit->rgb.function == GL_DOT3_RGBA ? unit->rgb : combiner_key(&environment->alpha);
+        unit->alpha.scale = (uint16_t)environment->alpha.scale; /* which holds for a dot product too */
         return;
     }
     bool has_alpha = base == GL_ALPHA || base == GL_LUMINANCE_ALPHA || base == GL_INTENSITY || base == GL_RGBA;

@@ -59,7 +59,7 @@ const void *list_copy_image(Context *ctx, GLenum target, unsigned dimensions, Ex
     ClientImage image;
     GLenum earlier_error = ctx->error;
     bool is_known = client_format_find(ctx, format == GL_COLOR_INDEX ? GL_STENCIL_INDEX : format, type, &image.format);
-    ctx->error = earlier_error;
+    ctx->error = earlier_error; /* replaying will raise this one */
     if (!is_known || !client_image_locate(ctx, UNPACK, dimensions, size, pixels, &image) || !image.first)
         return NULL;
     size_t row_size = (size_t)size.width * image.format.bytes, total;
@@ -93,7 +93,7 @@ static GLenum draw_error(GLenum mode, const GLsizei *counts, const void *starts,
 bool list_record_arrays(Context *ctx, GLenum mode, const GLint *firsts, const GLsizei *counts, GLsizei draws)
 {
     GLenum error = draw_error(mode, counts, firsts, draws);
-    if (!error)
+    if (!error) /* nor may a first be negative */
         error = draw_error(mode, firsts, counts, draws);
     if (error)
         return list_record(ctx, replay_error, &error, sizeof error);

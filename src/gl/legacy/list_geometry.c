@@ -127,7 +127,7 @@ static void append_mesh(Context *ctx, Compiler *compiler, Steps steps)
     append_steps(ctx, finals, count);
 
     Mesh mesh;
-    if (!mesh_build_to_last(batch, &ctx->legacy.list.geometry, &mesh)) {
+    if (!mesh_build_to_keep(batch, &ctx->legacy.list.geometry, &mesh)) {
         ctx->legacy.list.recorder->failed = true;
         return;
     }

@@ -145,7 +145,7 @@ bool mesh_build(VertexBatch *batch, Stream *stream, Mesh *mesh)
     return !batch->failed && build(batch, NULL, batch->count, stream, mesh);
 }
 
-bool mesh_build_to_last(VertexBatch *batch, Stream *stream, Mesh *mesh)
+bool mesh_build_to_keep(VertexBatch *batch, Stream *stream, Mesh *mesh)
 {
     uint32_t *numbers = batch->failed ? NULL : calloc(batch->count + 1, sizeof *numbers);
     uint32_t distinct = numbers ? number_vertices(batch, numbers) : batch->count;

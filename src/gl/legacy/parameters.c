@@ -1,3 +1,5 @@
+#include "gl/legacy/parameters.h"
+
 #include "gl/legacy/vertex.h"
 
 static const Parameter *find(Context *ctx, const Parameter *rows, GLenum name)

@@ -135,6 +135,11 @@ void pixel_map_get(Context *ctx, GLenum map, GLenum type, void *values)
     }
 }
 
+void pixel_map_get_within(Context *ctx, GLenum map, GLenum type, GLsizei room, void *values)
+{
+    WITHIN_ROOM(ctx, room, pixel_map_get(ctx, map, type, values));
+}
+
 #define MODE(kind, field) LEGACY(kind, 1, pixel_modes.field), .groups = GL_PIXEL_MODE_BIT
 #define CHANNEL(field, i)                                                                                              \
     .type = STATE_FLOAT, .count = 1, .apis = API_COMPAT, .offset = AT(legacy.pixel_modes.field) + (i) * sizeof(float), \

@@ -85,6 +85,11 @@ void gl_get_polygon_stipple(Context *ctx, GLubyte *mask)
             bitmap_put(&bitmap, x, y, ctx->legacy.stipple.rows[y] >> x & 1);
 }
 
+void gl_getn_polygon_stipple(Context *ctx, GLsizei bufSize, GLubyte *pattern)
+{
+    WITHIN_ROOM(ctx, bufSize, gl_get_polygon_stipple(ctx, pattern));
+}
+
 void legacy_amend_raster(const Context *ctx, RasterState *raster)
 {
     const LegacyState *legacy = &ctx->legacy;

@@ -18,7 +18,12 @@ typedef struct ClientImage {
 bool client_bytes_locate(Context *ctx, Direction direction, const void *pointer, uint64_t size, unsigned alignment,
                          uint8_t **bytes);
 
-/* The same for pixels, by the pixel storage modes. `image->format` is already set, and the size is not negative. */
+/* Runs a query with a limit on the program's memory, which client_bytes_locate() checks before anything is written. */
+#define WITHIN_ROOM(ctx, size, query)                                                                                  \
+    ((ctx)->pixel_store.room = &(size), (query), (void)((ctx)->pixel_store.room = NULL))
+
+/* As client_bytes_locate(), for pixels, by the pixel storage modes. `image->format` is already set, and the size is
+ * not negative. */
 bool client_image_locate(Context *ctx, Direction direction, unsigned dimensions, Extent size, const void *pointer,
                          ClientImage *image);
 

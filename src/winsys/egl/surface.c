@@ -138,8 +138,7 @@ EGLSurface eglCreatePixmapSurface(EGLDisplay dpy, EGLConfig config, EGLNativePix
     return create_surface(__func__, dpy, config, SURFACE_PIXMAP, pixmap, (Attributes){.narrow = attrib_list});
 }
 
-/* The platform functions point to the drawable: an XID of Xlib's, or XCB's narrower one. Both begin with its 32 bits.
- */
+/* These point to the drawable: an XID of Xlib's, or XCB's narrower one. Both begin with its 32 bits. */
 #define DEFINE_PLATFORM_SURFACE(function, kind, native, Attribute, width)                                              \
     EGLSurface function(EGLDisplay dpy, EGLConfig config, void *native, const Attribute *attrib_list)                  \
     {                                                                                                                  \

@@ -183,6 +183,29 @@ static void colors_are_clamped_however_they_are_interpolated(void **state)
     assert_paints(0x66666666);
 }
 
+static void a_dot_product_in_alpha_has_the_alpha_scale(void **state)
+{
+    (void)state;
+    enable_texture(GL_RGBA, 1, (const uint32_t[]){WHITE});
+    glColor3f(0.6F, 0.5F, 0.5F);
+    glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_COMBINE);
+    glTexEnvi(GL_TEXTURE_ENV, GL_COMBINE_RGB, GL_DOT3_RGBA);
+    glTexEnvi(GL_TEXTURE_ENV, GL_RGB_SCALE, 2);
+    glTexEnvi(GL_TEXTURE_ENV, GL_ALPHA_SCALE, 4);
+    assert_paints(0x666666cc);
+}
+
+static void the_color_sum_is_clamped_before_fog(void **state)
+{
+    (void)state;
+    glEnable(GL_COLOR_SUM);
+    glSecondaryColor3f(1, 0, 0);
+    glEnable(GL_FOG);
+    glFogi(GL_FOG_MODE, GL_LINEAR);
+    glTranslatef(0, 0, -0.6F);
+    assert_paints(0x666666ff);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +218,8 @@ int main(void)
         LEGACY_TEST(points_shrink_and_become_sprites),
         LEGACY_TEST(a_stipple_runs_on_round_an_outline),
         LEGACY_TEST(colors_are_clamped_however_they_are_interpolated),
+        LEGACY_TEST(a_dot_product_in_alpha_has_the_alpha_scale),
+        LEGACY_TEST(the_color_sum_is_clamped_before_fog),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

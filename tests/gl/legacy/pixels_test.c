@@ -194,6 +194,17 @@ static void a_raster_position_leaves_other_drawing_alone(void **state)
     assert_int_equal(count_pixels(BLUE), SIZE * SIZE - 8);
 }
 
+static void an_image_just_past_a_centre_loses_no_pixel(void **state)
+{
+    (void)state;
+    glWindowPos2f(3.501F, 0);
+    draw_row(3, (const uint32_t[]){RED, GREEN, BLUE});
+    assert_pixel(3, 0, CLEAR);
+    assert_pixel(4, 0, RED);
+    assert_pixel(5, 0, GREEN);
+    assert_pixel(6, 0, BLUE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +217,7 @@ int main(void)
         LEGACY_TEST(colors_accumulate),
         LEGACY_TEST(sized_queries_keep_to_their_room),
         LEGACY_TEST(a_raster_position_leaves_other_drawing_alone),
+        LEGACY_TEST(an_image_just_past_a_centre_loses_no_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
