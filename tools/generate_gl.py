@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Writes the glue of the GL layer: enums, prototypes, entry points, list recorders and the extension table.
+"""Writes the glue of the GL layer: enums, prototypes, entry points, list recorders and tables.
 
-A call is implemented if a C file of the layer defines its function, or the function that its family calls.
+A call is implemented if a C file of the layer defines its function, or the function that its family calls. Every call
+of our versions and extensions must be.
 """
 
 import argparse
 import re
+import sys
 from pathlib import Path
 from typing import Iterator, Optional
 
@@ -17,7 +19,8 @@ TYPE_ENUMS = {
     "GLuint64": "GL_UNSIGNED_INT64_ARB", "GLfloat": "GL_FLOAT", "GLdouble": "GL_DOUBLE",
 }
 LOOKUP_SLOTS = 8192
-GATE_BITS = {"between": 8, "exact": 16}  # GATE_VERTICES and CALL_IS_EXACT
+GATE_BITS = {"between": "GATE_VERTICES", "exact": "CALL_IS_EXACT"}
+STATE_TABLE = re.compile(r"^STATE_TABLE\((\w+),", re.MULTILINE)
 DEFINITION = re.compile(r"^(?!static)\w[\w *]*?\b(\w+)\(\s*Context \*ctx[^;{]*\{", re.MULTILINE)
 
 
@@ -64,17 +67,20 @@ def apply_rule(kind: str, call: Call, notes: Annotations) -> Optional[str]:
 
 
 def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optional[str]:
-    """The C expression that carries out the call, if we have one."""
+    """The C expression that carries out the call, or None for a call of a later version."""
     if not call.apis:
         return None
     if call.function in defined:
         return f"{call.function}({arguments_of(call)})"
     body = apply_rule("family", call, notes)
-    return body if body and body.partition("(")[0] in defined else None
+    if not body or body.partition("(")[0] not in defined:
+        sys.exit(f"{call.name} is advertised, but has no function: define {body or call.function}")
+    return body
 
 
-def gate_of(call: Call, notes: Annotations) -> int:
-    return call.apis | sum(bit for kind, bit in GATE_BITS.items() if apply_rule(kind, call, notes) is not None)
+def gate_of(call: Call, notes: Annotations) -> str:
+    bits = [bit for kind, bit in GATE_BITS.items() if apply_rule(kind, call, notes) is not None]
+    return " | ".join([str(call.apis)] + bits)
 
 
 def is_listed(call: Call, notes: Annotations) -> bool:
@@ -189,8 +195,11 @@ def entry_points(registry: Registry, notes: Annotations, defined: set[str]) -> I
     yield from lookup(registry)
 
 
-def tables(registry: Registry, notes: Annotations) -> Iterator[str]:
-    yield '#include "gl/strings.h"\nconst Extension extensions[] = {'
+def tables(registry: Registry, notes: Annotations, state_tables: list[str]) -> Iterator[str]:
+    yield '#include "gl/state.h"\n#include "gl/strings.h"'
+    yield f"extern const StateTable {', '.join(state_tables)};"
+    yield f"const StateTable *const state_tables[] = {{&{', &'.join(state_tables)}, NULL}};"
+    yield "const Extension extensions[] = {"
     yield from (f'    {{"{name}", {apis}}},' for name, apis in sorted(notes.extensions.items()))
     yield "};\nconst size_t extension_count = COUNT(extensions);\nconst EnumName enum_names[] = {"
     yield from (f'    {{{value:#x}, "{name}"}},' for value, name in registry.enum_names.items())
@@ -212,13 +221,12 @@ def main() -> None:
 
     notes = read_annotations(arguments.sources / "entry_points.txt")
     registry = read_registry(arguments.registry, notes)
-    defined = {name for source in arguments.sources.rglob("*.[ch]")
-               for name in DEFINITION.findall(source.read_text("utf-8"))}
+    code = "\n".join(source.read_text("utf-8") for source in sorted(arguments.sources.rglob("*.[ch]")))
     arguments.output.mkdir(parents=True, exist_ok=True)
     write_if_changed(arguments.output / "enums.h", enums_header(registry))
     write_if_changed(arguments.output / "calls.h", calls_header(registry))
-    write_if_changed(arguments.output / "entry_points.c", entry_points(registry, notes, defined))
-    write_if_changed(arguments.output / "tables.c", tables(registry, notes))
+    write_if_changed(arguments.output / "entry_points.c", entry_points(registry, notes, set(DEFINITION.findall(code))))
+    write_if_changed(arguments.output / "tables.c", tables(registry, notes, STATE_TABLE.findall(code)))
 
 
 if __name__ == "__main__":

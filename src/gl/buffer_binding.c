@@ -50,10 +50,9 @@ static bool find_or_create(Context *ctx, GLuint name, Buffer **buffer)
     *buffer = names_find(names, name);
     if (*buffer || !name)
         return true;
-    REQUIRE_OR(false, ctx, ctx->api != API_CORE || names_in_use(names, name), GL_INVALID_OPERATION,
-               "%u is not a name from glGenBuffers", name);
-    *buffer = names_create(names, name, sizeof(Buffer), destroy_buffer);
-    REQUIRE_MEMORY_OR(false, ctx, *buffer);
+    *buffer = names_adopt(ctx, names, name, ctx->api != API_CORE, sizeof(Buffer), destroy_buffer);
+    if (!*buffer)
+        return false;
     (*buffer)->usage = GL_STATIC_DRAW;
     (*buffer)->access = is_es(ctx) ? GL_WRITE_ONLY : GL_READ_WRITE;
     return true;

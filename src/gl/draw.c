@@ -113,9 +113,12 @@ static bool check_counts(Context *ctx, GLenum mode, const GLsizei *counts, const
 
 void gl_multi_draw_arrays(Context *ctx, GLenum mode, const GLint *first, const GLsizei *count, GLsizei drawcount)
 {
-    if (check_counts(ctx, mode, count, first, drawcount))
-        for (GLsizei i = 0; i < drawcount; i++)
-            draw_arrays(ctx, mode, first[i], count[i], 1);
+    if (!check_counts(ctx, mode, count, first, drawcount))
+        return;
+    for (GLsizei i = 0; i < drawcount; i++)
+        REQUIRE(ctx, first[i] >= 0, GL_INVALID_VALUE, "first vertex %d is negative", i);
+    for (GLsizei i = 0; i < drawcount; i++)
+        draw_arrays(ctx, mode, first[i], count[i], 1);
 }
 
 void gl_multi_draw_elements_base_vertex(Context *ctx, GLenum mode, const GLsizei *count, GLenum type,

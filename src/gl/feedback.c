@@ -44,13 +44,11 @@ void gl_bind_transform_feedback(Context *ctx, GLenum target, GLuint id)
     FeedbackState *state = &ctx->feedback;
     REQUIRE(ctx, target == GL_TRANSFORM_FEEDBACK, GL_INVALID_ENUM, "the target must be GL_TRANSFORM_FEEDBACK");
     REQUIRE(ctx, !feedback_is_capturing(state->bound), GL_INVALID_OPERATION, "transform feedback is active");
-    REQUIRE(ctx, !id || names_in_use(&state->names, id), GL_INVALID_OPERATION,
-            "%u is not a name from glGenTransformFeedbacks", id);
     FeedbackObject *object = id ? names_find(&state->names, id) : state->unnamed;
     if (!object)
-        object = names_create(&state->names, id, sizeof *object, destroy_feedback);
-    REQUIRE_MEMORY(ctx, object);
-    state->bound = object;
+        object = names_adopt(ctx, &state->names, id, false, sizeof *object, destroy_feedback);
+    if (object)
+        state->bound = object;
 }
 
 static void unbind_feedback(Context *ctx, Object *object)

@@ -139,6 +139,16 @@ void names_generate(Context *ctx, NameTable *table, GLsizei count, GLuint *names
         names[i] = first + i;
 }
 
+void *names_adopt(Context *ctx, NameTable *table, GLuint name, bool takes_any_name, size_t size,
+                  void (*destroy)(Object *))
+{
+    REQUIRE_OR(NULL, ctx, (takes_any_name && name) || names_in_use(table, name), GL_INVALID_OPERATION,
+               "%u is not a name from glGen* for this kind of object, or it has been deleted", name);
+    void *object = names_create(table, name, size, destroy);
+    REQUIRE_MEMORY_OR(NULL, ctx, object);
+    return object;
+}
+
 void names_delete(Context *ctx, NameTable *table, GLsizei count, const GLuint *names,
                   void (*unbind)(Context *ctx, Object *object))
 {

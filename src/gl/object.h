@@ -88,6 +88,11 @@ void names_free(NameTable *table);
 /* The whole of a glGen* call, with its errors. */
 void names_generate(Context *ctx, NameTable *table, GLsizei count, GLuint *names);
 
+/* The object for a name that is being bound for the first time, or NULL after an error. Unless `takes_any_name`, the
+ * name must have come from glGen*. */
+void *names_adopt(Context *ctx, NameTable *table, GLuint name, bool takes_any_name, size_t size,
+                  void (*destroy)(Object *));
+
 /* The whole of a glDelete* call. `unbind`, which may be NULL, takes each object out of the context's bindings. */
 void names_delete(Context *ctx, NameTable *table, GLsizei count, const GLuint *names,
                   void (*unbind)(Context *ctx, Object *object));

@@ -74,12 +74,11 @@ void queries_free(Context *ctx)
 static Query *require_idle(Context *ctx, GLuint name, GLenum target)
 {
     NameTable *names = &ctx->queries.names;
-    REQUIRE_OR(NULL, ctx, names_in_use(names, name) || (name && ctx->api == API_COMPAT), GL_INVALID_OPERATION,
-               "%u is not a name from glGenQueries", name);
     Query *query = names_find(names, name);
     if (!query) {
-        query = names_create(names, name, sizeof *query, NULL);
-        REQUIRE_MEMORY_OR(NULL, ctx, query);
+        query = names_adopt(ctx, names, name, ctx->api == API_COMPAT && target != GL_TIMESTAMP, sizeof *query, NULL);
+        if (!query)
+            return NULL;
         query->target = target;
     }
     REQUIRE_OR(NULL, ctx, query->target == target, GL_INVALID_OPERATION, "query %u is for %s", name,
@@ -128,7 +127,6 @@ void gl_end_query(Context *ctx, GLenum target)
 void gl_query_counter(Context *ctx, GLuint id, GLenum target)
 {
     REQUIRE(ctx, target == GL_TIMESTAMP, GL_INVALID_ENUM, "the target must be GL_TIMESTAMP");
-    REQUIRE(ctx, names_in_use(&ctx->queries.names, id), GL_INVALID_OPERATION, "%u is not a name from glGenQueries", id);
     Query *query = require_idle(ctx, id, target);
     if (query)
         query->result = read_counter(ctx, COUNTER_TIME);

@@ -3,25 +3,6 @@
 
 #include "gl/context.h"
 
-extern const StateTable version_state_table, limits_state_table, debug_state_table, fixed_state_table,
-    buffer_state_table, array_state_table, program_state_table, feedback_state_table, query_state_table,
-    texture_state_table, pixel_store_state_table, framebuffer_state_table, legacy_state_table, transform_state_table,
-    lighting_state_table, texturing_state_table, rasterization_state_table, immediate_state_table,
-    fixed_array_state_table, list_state_table, raster_position_state_table, render_mode_state_table,
-    pixel_transfer_state_table, accumulation_state_table, evaluator_state_table, attrib_stack_state_table;
-
-const StateTable *const state_tables[] = {
-    &version_state_table,     &limits_state_table,         &debug_state_table,
-    &fixed_state_table,       &buffer_state_table,         &array_state_table,
-    &program_state_table,     &feedback_state_table,       &query_state_table,
-    &texture_state_table,     &pixel_store_state_table,    &framebuffer_state_table,
-    &legacy_state_table,      &transform_state_table,      &lighting_state_table,
-    &texturing_state_table,   &rasterization_state_table,  &immediate_state_table,
-    &fixed_array_state_table, &list_state_table,           &raster_position_state_table,
-    &render_mode_state_table, &pixel_transfer_state_table, &accumulation_state_table,
-    &evaluator_state_table,   &attrib_stack_state_table,   NULL,
-};
-
 /* Every row, hashed by name. */
 static const StateRow *row_index[2048];
 

@@ -1,6 +1,6 @@
 /* State rows: one row describes a piece of state to every glGet*, glEnable, glIsEnabled and glPushAttrib.
  *
- * Each part of the API keeps its rows beside its code, in a StateTable that state.c lists. */
+ * Each part of the API keeps its rows beside its code, in a STATE_TABLE, which the generator finds. */
 #pragma once
 
 #include "gl/types.h"

@@ -53,10 +53,9 @@ void gl_bind_vertex_array(Context *ctx, GLuint array)
         return;
     VertexArray *found = array ? names_find(&state->names, array) : state->unnamed;
     if (!found) {
-        REQUIRE(ctx, names_in_use(&state->names, array), GL_INVALID_OPERATION,
-                "%u is not a name from glGenVertexArrays", array);
-        found = names_create(&state->names, array, sizeof(VertexArray), destroy_vertex_array);
-        REQUIRE_MEMORY(ctx, found);
+        found = names_adopt(ctx, &state->names, array, false, sizeof *found, destroy_vertex_array);
+        if (!found)
+            return;
         init_vertex_array(ctx, found);
     }
     state->bound = found;

@@ -110,6 +110,16 @@ static void multiple_draws_are_separate_draws(void **state)
     assert_captured(4, 5, 1, 3, 4, 5);
 }
 
+static void a_multiple_draw_with_an_error_draws_nothing(void **state)
+{
+    (void)state;
+    use_color_program();
+    feed_attribute(0, 2, 3, (float[]){-1, -1, 3, -1, -1, 3});
+    assert_raises(glMultiDrawArrays(GL_TRIANGLES, (GLint[]){0, -1}, (GLsizei[]){3, 3}, 2), GL_INVALID_VALUE);
+    assert_raises(glMultiDrawArrays(GL_TRIANGLES, (GLint[]){0, 0}, (GLsizei[]){3, -1}, 2), GL_INVALID_VALUE);
+    assert_pixel(0, 0, CLEAR);
+}
+
 static void the_core_profile_has_its_own_rules(void **state)
 {
     (void)state;
@@ -216,6 +226,7 @@ int main(void)
         CORE_TEST(current_values_feed_disabled_arrays),
         COMPAT_TEST(client_memory_is_read_during_the_call),
         CORE_TEST(multiple_draws_are_separate_draws),
+        CORE_TEST(a_multiple_draw_with_an_error_draws_nothing),
         CORE_TEST(the_core_profile_has_its_own_rules),
         ES_TEST(es_feedback_pauses_and_never_overflows),
         CORE_TEST(primitives_are_counted_past_the_buffer),

@@ -12,11 +12,7 @@ static Verdict incomplete(GLenum status, const char *reason)
 static Extent attachment_extent(const Attachment *attachment)
 {
     Extent size = attachment_image(attachment)->size;
-    if (!attachment->texture)
-        return size;
-    size = box_in_storage(attachment->texture, (Box){.size = size}).size;
-    size.depth *= target_infos[attachment->texture->target].faces;
-    return size;
+    return attachment->texture ? extent_in_storage(attachment->texture, size) : size;
 }
 
 /* Why an attachment is incomplete, or NULL. */

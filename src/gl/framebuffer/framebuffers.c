@@ -116,7 +116,6 @@ const Target *framebuffer_draw_target(Context *ctx)
 
 Framebuffer *framebuffer_bound(Context *ctx, GLenum target)
 {
-
     REQUIRE_OR(NULL, ctx, target == GL_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER,
                GL_INVALID_ENUM, "%s is not a framebuffer target", enum_name(target));
     return target == GL_READ_FRAMEBUFFER ? ctx->framebuffers.read : ctx->framebuffers.draw;
@@ -139,10 +138,9 @@ void gl_bind_framebuffer(Context *ctx, GLenum target, GLuint framebuffer)
         return;
     Framebuffer *object = names_find(&state->names, framebuffer);
     if (framebuffer && !object) {
-        REQUIRE(ctx, ctx->api != API_CORE || names_in_use(&state->names, framebuffer), GL_INVALID_OPERATION,
-                "%u is not a name from glGenFramebuffers", framebuffer);
-        object = names_create(&state->names, framebuffer, sizeof(Framebuffer), framebuffer_destroy);
-        REQUIRE_MEMORY(ctx, object);
+        object = names_adopt(ctx, &state->names, framebuffer, ctx->api != API_CORE, sizeof *object, framebuffer_destroy);
+        if (!object)
+            return;
         framebuffer_reset_buffers(ctx, object);
     }
     if (target != GL_DRAW_FRAMEBUFFER)

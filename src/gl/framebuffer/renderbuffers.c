@@ -22,10 +22,9 @@ void gl_bind_renderbuffer(Context *ctx, GLenum target, GLuint renderbuffer)
     NameTable *names = &ctx->shared->renderbuffers;
     Renderbuffer *object = names_find(names, renderbuffer);
     if (renderbuffer && !object) {
-        REQUIRE(ctx, ctx->api != API_CORE || names_in_use(names, renderbuffer), GL_INVALID_OPERATION,
-                "%u is not a name from glGenRenderbuffers", renderbuffer);
-        object = names_create(names, renderbuffer, sizeof(Renderbuffer), renderbuffer_destroy);
-        REQUIRE_MEMORY(ctx, object);
+        object = names_adopt(ctx, names, renderbuffer, ctx->api != API_CORE, sizeof *object, renderbuffer_destroy);
+        if (!object)
+            return;
         object->image.format_name = is_es(ctx) ? GL_RGBA4 : GL_RGBA;
     }
     OBJECT_BIND(ctx->framebuffers.renderbuffer, object);

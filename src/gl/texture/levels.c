@@ -59,7 +59,7 @@ Box box_in_storage(const Texture *texture, Box box)
     return texture->target == TEXTURE_1D_ARRAY ? (Box){box.x, 0, box.y, {box.size.width, 1, box.size.height}} : box;
 }
 
-static Extent extent_in_storage(const Texture *texture, Extent size)
+Extent extent_in_storage(const Texture *texture, Extent size)
 {
     size = box_in_storage(texture, (Box){.size = size}).size;
     size.depth *= target_infos[texture->target].faces;

@@ -3,11 +3,10 @@
 
 void gl_gen_samplers(Context *ctx, GLsizei count, GLuint *samplers)
 {
-    NameTable *names = &ctx->shared->samplers;
     REQUIRE(ctx, count >= 0, GL_INVALID_VALUE, "the count is negative");
-    for (GLsizei i = 0; i < count; i++) {
-        samplers[i] = names_reserve(names, 1);
-        Sampler *sampler = samplers[i] ? names_create(names, samplers[i], sizeof(Sampler), NULL) : NULL;
+    for (GLsizei i = 0; samplers && i < count; i++) {
+        Sampler *sampler = names_create_next(&ctx->shared->samplers, sizeof *sampler, NULL);
+        samplers[i] = object_name(sampler);
         REQUIRE_MEMORY(ctx, sampler);
         sampler->parameters = texture_parameters_default(ctx, TEXTURE_2D).sampler;
     }

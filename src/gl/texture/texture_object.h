@@ -80,6 +80,7 @@ unsigned level_count(const TargetInfo *info, Extent size);
 
 /* In terms of storage, where the rows of a 1D array are layers. */
 Box box_in_storage(const Texture *texture, Box box);
+Extent extent_in_storage(const Texture *texture, Extent size); /* its depth counts a cube's faces */
 
 /* The base and maximum levels, as an immutable texture clamps them. */
 GLint texture_base_level(const Texture *texture);

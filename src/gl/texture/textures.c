@@ -162,16 +162,16 @@ void gl_bind_texture(Context *ctx, GLenum target, GLuint texture)
     NameTable *names = &ctx->shared->textures;
     Texture *object = names_find(names, texture);
     if (texture && !object) {
-        REQUIRE(ctx, ctx->api != API_CORE || names_in_use(names, texture), GL_INVALID_OPERATION,
-                "%u is not a name from glGenTextures", texture);
-        object = texture_start(ctx, names_create(names, texture, texture_size(found), texture_destroy), found);
-        REQUIRE_MEMORY(ctx, object);
+        object = names_adopt(ctx, names, texture, ctx->api != API_CORE, texture_size(found), texture_destroy);
+        if (!texture_start(ctx, object, found))
+            return;
     }
     REQUIRE(ctx, !object || object->target == found, GL_INVALID_OPERATION, "texture %u was first bound to %s", texture,
             enum_name(target_infos[object->target].name));
-    /* Binding the same texture again is how a program picks up another context's changes to it. */
-    OBJECT_BIND(ctx->textures.units[ctx->textures.active].bound[found], object);
-    ctx->dirty |= DIRTY_TEXTURES;
+    Texture **binding = &ctx->textures.units[ctx->textures.active].bound[found];
+    if (*binding != object)
+        ctx->dirty |= DIRTY_TEXTURES;
+    OBJECT_BIND(*binding, object);
 }
 
 static void unbind_texture(Context *ctx, Object *object)
