@@ -56,6 +56,7 @@ foreach(cpu avx2 interpreter)
         set_tests_properties(hashes_frames_test_${cpu} PROPERTIES ENVIRONMENT CLIPSPACE_CPU=${cpu})
     endif()
 endforeach()
+add_test(NAME gl_documented_extensions COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tools/list_extensions.py --check)
 add_test(NAME winsys_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/winsys/check-library $<TARGET_FILE:clipspace_driver>)
 
 # Nor has it Mesa or X. An emulator would take minutes over same_bytes_test, whose scenes the hashes sample.

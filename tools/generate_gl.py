@@ -67,8 +67,8 @@ def apply_rule(kind: str, call: Call, notes: Annotations) -> Optional[str]:
 
 
 def implementation(call: Call, notes: Annotations, defined: set[str]) -> Optional[str]:
-    """The C expression that carries out the call, or None for a call of a later version."""
-    if not call.apis:
+    """The C expression that carries out the call, or None for a call that we do not advertise."""
+    if not call.apis or apply_rule("absent", call, notes) is not None:
         return None
     if call.function in defined:
         return f"{call.function}({arguments_of(call)})"

@@ -9,7 +9,7 @@ from pathlib import Path
 COMPAT, CORE, ES = 1, 2, 4
 DESKTOP = COMPAT | CORE
 APIS = {"COMPAT": COMPAT, "CORE": CORE, "ES": ES, "DESKTOP": DESKTOP, "ANY": DESKTOP | ES}
-RULES = ["family", "exact", "between", "unlisted", "keep", "record"]
+RULES = ["family", "absent", "exact", "between", "unlisted", "keep", "record"]
 
 
 @dataclass

@@ -14,13 +14,13 @@ Storage *storage_create(size_t size)
 {
     if (size > INT32_MAX - STORAGE_PADDING)
         return NULL;
-    Storage *storage = calloc(1, sizeof(Storage) + CACHE_LINE + size + STORAGE_PADDING);
+    Storage *storage = calloc(1, sizeof(Storage) + STORAGE_ALIGNMENT + size + STORAGE_PADDING);
     if (!storage)
         return NULL;
     uint8_t *after = (uint8_t *)(storage + 1);
     atomic_init(&storage->references, 1);
     storage->size = (uint32_t)size;
-    storage->bytes = after + (-(uintptr_t)after & (CACHE_LINE - 1));
+    storage->bytes = after + (-(uintptr_t)after & (STORAGE_ALIGNMENT - 1));
     prefer_huge_pages(storage->bytes, size);
     return storage;
 }

@@ -6,12 +6,13 @@
 #include "image/format.h"
 
 enum {
+    STORAGE_ALIGNMENT = 64,
     STORAGE_PADDING = 64, /* readable bytes past the end, so that wide loads of the last texel or vertex are safe */
     MAX_IMAGE_SIZE = 16384,
     MAX_IMAGE_LEVELS = 15,
 };
 
-/* Under 2 GiB, 64-byte aligned, and zero when new. */
+/* Under 2 GiB, aligned, and zero when new. */
 typedef struct Storage {
     atomic_uint references;
     uint32_t size;

@@ -99,7 +99,7 @@ static void indexed_state_is_separate(void **state)
 static void es_lacks_desktop_state(void **state)
 {
     (void)state;
-    assert_raises(glEnable(GL_DEPTH_CLAMP), GL_INVALID_ENUM);
+    assert_raises(glEnable(GL_LINE_SMOOTH), GL_INVALID_ENUM);
     assert_raises(glBlendFunc(GL_SRC1_COLOR, GL_ONE), GL_INVALID_ENUM);
     assert_raises(get_integer(GL_CONTEXT_FLAGS), GL_INVALID_ENUM);
     assert_int_equal(get_integer(GL_MAX_CLIP_DISTANCES), 0);

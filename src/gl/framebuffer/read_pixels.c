@@ -36,6 +36,8 @@ static bool is_es_pair(const InternalFormat *source, GLenum format, GLenum type)
     implementation_read_pair(source, own);
     if (format == own[0] && client_type_canonical(type) == own[1])
         return true;
+    if (format == GL_RGBA && type == own[1] && source->format.encoding == ENCODING_UNORM) /* EXT_texture_norm16 */
+        return true;
     return type == standard_type(source) &&
            (format == standard_format(source) || (format == GL_BGRA && type == GL_UNSIGNED_BYTE));
 }

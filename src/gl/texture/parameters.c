@@ -12,8 +12,8 @@ static const Choice wraps[] = {
     {GL_REPEAT, API_ANY, WRAP_REPEAT, false},
     {GL_CLAMP_TO_EDGE, API_ANY, WRAP_CLAMP_TO_EDGE, true},
     {GL_MIRRORED_REPEAT, API_ANY, WRAP_MIRRORED_REPEAT, false},
-    {GL_CLAMP_TO_BORDER, API_DESKTOP, WRAP_CLAMP_TO_BORDER, true},
-    {GL_MIRROR_CLAMP_TO_EDGE, API_DESKTOP, WRAP_MIRROR_CLAMP_TO_EDGE, false},
+    {GL_CLAMP_TO_BORDER, API_ANY, WRAP_CLAMP_TO_BORDER, true},
+    {GL_MIRROR_CLAMP_TO_EDGE, API_ANY, WRAP_MIRROR_CLAMP_TO_EDGE, false},
     {GL_CLAMP, API_COMPAT, WRAP_CLAMP, true},
     {0},
 };
@@ -74,7 +74,7 @@ static const Parameter parameters[] = {
     {GL_TEXTURE_MAX_LOD, STATE_FLOAT, 1, API_ANY, IN(sampler.max_lod), NULL},
     {GL_TEXTURE_LOD_BIAS, STATE_FLOAT, 1, API_DESKTOP, IN(sampler.lod_bias), NULL},
     {GL_TEXTURE_MAX_ANISOTROPY, STATE_FLOAT, 1, API_ANY, IN(sampler.max_anisotropy), NULL},
-    {GL_TEXTURE_BORDER_COLOR, STATE_UNIT, 4, API_DESKTOP, IN(sampler.border), NULL},
+    {GL_TEXTURE_BORDER_COLOR, STATE_UNIT, 4, API_ANY, IN(sampler.border), NULL},
     {GL_TEXTURE_BASE_LEVEL, STATE_INT, 1, API_ANY, IN(base_level), NULL},
     {GL_TEXTURE_MAX_LEVEL, STATE_INT, 1, API_ANY, IN(max_level), NULL},
     {GL_TEXTURE_SWIZZLE_R, STATE_ENUM, 1, API_ANY, IN(swizzle[0]), components},
@@ -119,11 +119,12 @@ static void derive(SamplerParameters *given)
 
 TextureParameters texture_parameters_default(const Context *ctx, TextureTarget target)
 {
-    GLenum wrap = target == TEXTURE_RECTANGLE ? GL_CLAMP_TO_EDGE : GL_REPEAT;
+    const TargetInfo *info = &target_infos[target];
+    GLenum wrap = info->levels == 1 ? GL_CLAMP_TO_EDGE : GL_REPEAT, filter = info->multisample ? GL_NEAREST : GL_LINEAR;
     TextureParameters defaults = {
         .sampler = {.wrap = {wrap, wrap, wrap},
-                    .min_filter = target == TEXTURE_RECTANGLE ? GL_LINEAR : GL_NEAREST_MIPMAP_LINEAR,
-                    .mag_filter = GL_LINEAR,
+                    .min_filter = info->levels == 1 ? filter : GL_NEAREST_MIPMAP_LINEAR,
+                    .mag_filter = filter,
                     .compare_func = GL_LEQUAL,
                     .srgb_decode = GL_DECODE_EXT,
                     .min_lod = -1000,

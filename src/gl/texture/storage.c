@@ -23,19 +23,26 @@ static bool define_levels(Context *ctx, const ImageSite *site, TextureImage top,
     return true;
 }
 
+static bool may_be_immutable(Context *ctx, const ImageSite *site, const TextureImage *top, GLsizei levels)
+{
+    Extent size = top->size;
+    REQUIRE_OR(false, ctx, top->format && !internal_format_is_unsized(top->format_name), GL_INVALID_ENUM,
+               "%s is not a sized internal format", enum_name(top->format_name));
+    REQUIRE_OR(false, ctx, levels >= 1 && size.width >= 1 && size.height >= 1 && size.depth >= 1, GL_INVALID_VALUE,
+               "the size and the number of levels must be at least 1");
+    REQUIRE_OR(false, ctx, (unsigned)levels <= level_count(site->info, size), GL_INVALID_OPERATION,
+               "a texture of this size cannot have %d levels", levels);
+    REQUIRE_OR(false, ctx, site->proxy || site->texture->object.name, GL_INVALID_OPERATION, "no texture is bound");
+    return true;
+}
+
 static void tex_storage(Context *ctx, unsigned dimensions, GLenum target, GLsizei levels, GLenum name, Extent size)
 {
     ImageSite site;
-    if (!image_site_find(ctx, target, 0, dimensions, SITE_PLAIN | SITE_PROXY | SITE_WHOLE_CUBE, &site))
-        return;
     TextureImage top = {.format = internal_format_find(ctx, name), .format_name = name, .size = size};
-    REQUIRE(ctx, top.format && !internal_format_is_unsized(name), GL_INVALID_ENUM, "%s is not a sized internal format",
-            enum_name(name));
-    REQUIRE(ctx, levels >= 1 && size.width >= 1 && size.height >= 1 && size.depth >= 1, GL_INVALID_VALUE,
-            "the size and the number of levels must be at least 1");
-    REQUIRE(ctx, (unsigned)levels <= level_count(site.info, size), GL_INVALID_OPERATION,
-            "a texture of this size cannot have %d levels", levels);
-    REQUIRE(ctx, site.proxy || site.texture->object.name, GL_INVALID_OPERATION, "no texture is bound");
+    if (!image_site_find(ctx, target, 0, dimensions, SITE_PLAIN | SITE_PROXY | SITE_WHOLE_CUBE, &site) ||
+        !may_be_immutable(ctx, &site, &top, levels))
+        return;
     if (!image_site_admit(ctx, &site, &top, 0)) {
         if (site.proxy)
             define_levels(ctx, &site, *site.image, levels);
@@ -66,8 +73,8 @@ void gl_tex_storage_3d(Context *ctx, GLenum target, GLsizei levels, GLenum inter
     tex_storage(ctx, 3, target, levels, internalformat, (Extent){width, height, depth});
 }
 
-static void tex_image_multisample(Context *ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum name,
-                                  Extent size, bool fixed_locations)
+static void tex_multisample(Context *ctx, unsigned dimensions, GLenum target, GLsizei samples, GLenum name, Extent size,
+                            bool fixed_locations, bool immutable)
 {
     ImageSite site;
     if (!image_site_find(ctx, target, 0, dimensions, SITE_MULTISAMPLE | SITE_PROXY, &site))
@@ -80,26 +87,41 @@ static void tex_image_multisample(Context *ctx, unsigned dimensions, GLenum targ
     REQUIRE(ctx, wanted.format && wanted.format->format.bytes && internal_format_renders(ctx, wanted.format),
             GL_INVALID_ENUM, "a texture of %s cannot be rendered to", enum_name(name));
     REQUIRE(ctx, samples >= 1, GL_INVALID_VALUE, "there must be at least one sample");
+    if (immutable && !may_be_immutable(ctx, &site, &wanted, 1))
+        return;
     if (site.proxy && samples > MAX_SAMPLES) {
         *site.image = (TextureImage){0};
         return;
     }
     REQUIRE(ctx, samples <= MAX_SAMPLES, GL_INVALID_OPERATION, "there can be at most %d samples", MAX_SAMPLES);
-    if (image_site_admit(ctx, &site, &wanted, 0))
-        image_site_define(ctx, &site, &wanted, false);
+    if (image_site_admit(ctx, &site, &wanted, 0) && image_site_define(ctx, &site, &wanted, false))
+        site.texture->immutable_levels = immutable;
 }
 
 void gl_tex_image_2d_multisample(Context *ctx, GLenum target, GLsizei samples, GLenum internalformat, GLsizei width,
                                  GLsizei height, GLboolean fixedsamplelocations)
 {
-    tex_image_multisample(ctx, 2, target, samples, internalformat, (Extent){width, height, 1}, fixedsamplelocations);
+    tex_multisample(ctx, 2, target, samples, internalformat, (Extent){width, height, 1}, fixedsamplelocations, false);
 }
 
 void gl_tex_image_3d_multisample(Context *ctx, GLenum target, GLsizei samples, GLenum internalformat, GLsizei width,
                                  GLsizei height, GLsizei depth, GLboolean fixedsamplelocations)
 {
-    tex_image_multisample(ctx, 3, target, samples, internalformat, (Extent){width, height, depth},
-                          fixedsamplelocations);
+    tex_multisample(ctx, 3, target, samples, internalformat, (Extent){width, height, depth}, fixedsamplelocations,
+                    false);
+}
+
+void gl_tex_storage_2d_multisample(Context *ctx, GLenum target, GLsizei samples, GLenum internalformat, GLsizei width,
+                                   GLsizei height, GLboolean fixedsamplelocations)
+{
+    tex_multisample(ctx, 2, target, samples, internalformat, (Extent){width, height, 1}, fixedsamplelocations, true);
+}
+
+void gl_tex_storage_3d_multisample(Context *ctx, GLenum target, GLsizei samples, GLenum internalformat, GLsizei width,
+                                   GLsizei height, GLsizei depth, GLboolean fixedsamplelocations)
+{
+    tex_multisample(ctx, 3, target, samples, internalformat, (Extent){width, height, depth}, fixedsamplelocations,
+                    true);
 }
 
 /* One, two or four equal fields of whole bytes, neither signed normalised nor sRGB (GL 3.3, table 3.15). */

@@ -21,7 +21,7 @@ static void each_base_format_keeps_its_components(void **state)
         {GL_R8, 0x330000ff, 0x330000ff},        {GL_ALPHA, 0x000000cc, 0x000000cc},
         {GL_LUMINANCE, 0x333333ff, 0x330000ff}, {GL_LUMINANCE12_ALPHA4, 0x333333cc, 0x330000cc},
         {GL_INTENSITY, 0x33333333, 0x330000ff}, {GL_SRGB8_ALPHA8, 0x082251cc, 0x336699cc},
-        {GL_SR8_EXT, 0x080000ff, 0x330000ff},
+        {GL_SR8_EXT, 0x080000ff, 0x330000ff},   {GL_SRG8_EXT, 0x082200ff, 0x336600ff},
     };
     make_texture(GL_TEXTURE_2D);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -106,7 +106,7 @@ static void es_takes_only_its_own_pairs(void **state)
     assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_FLOAT, NULL), GL_INVALID_OPERATION);
     assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL),
                   GL_INVALID_OPERATION);
-    assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, 1, 1, 0, GL_RGBA, GL_UNSIGNED_SHORT, NULL),
+    assert_raises(glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA12, 1, 1, 0, GL_RGBA, GL_UNSIGNED_SHORT, NULL),
                   GL_INVALID_VALUE);
 }
 
@@ -152,6 +152,23 @@ static void es_decodes_etc2(void **state)
     assert_int_equal(sample_2d(), 0x8a4624ff);
 }
 
+static void es_keeps_sixteen_bits(void **state)
+{
+    (void)state;
+    GLuint texture = make_texture(GL_TEXTURE_2D), framebuffer;
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R16_SNORM, 1, 1, 0, GL_RED, GL_SHORT, (GLshort[]){-257});
+    assert_int_equal(sample("sampler2D", "round(texture(t, vec2(0)).r * 32767.0) == -257.0"), WHITE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16, 1, 1, 0, GL_RG, GL_UNSIGNED_SHORT, NULL);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    use_program(NULL, "out vec4 color; void main() { color = vec4(1234, 54321, 9, 9) / 65535.0; }");
+    draw_everywhere();
+    GLushort read[4];
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_SHORT, read);
+    assert_memory_equal(read, ((GLushort[]){1234, 54321, 0, 65535}), sizeof read);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +180,7 @@ int main(void)
         CORE_TEST(compressed_blocks_are_decoded_and_kept),
         CORE_TEST(plain_pixels_are_compressed_on_request),
         ES_TEST(es_decodes_etc2),
+        ES_TEST(es_keeps_sixteen_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,20 +4,25 @@
 static void make_black_and_white(void)
 {
     make_texture(GL_TEXTURE_2D);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8, (uint32_t[]){BLACK, WHITE});
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 (GLubyte[]){0, 0, 0, 255, 255, 255, 255, 255});
 }
 
 static void wrap_modes_and_the_border(void **state)
 {
     (void)state;
-    static const uint32_t cases[][2] = {
-        {GL_REPEAT, WHITE}, {GL_MIRRORED_REPEAT, BLACK}, {GL_CLAMP_TO_EDGE, BLACK}, {GL_CLAMP_TO_BORDER, GREEN}};
+    static const uint32_t cases[][2] = {{GL_REPEAT, WHITE},
+                                        {GL_MIRRORED_REPEAT, BLACK},
+                                        {GL_CLAMP_TO_EDGE, BLACK},
+                                        {GL_CLAMP_TO_BORDER, GREEN},
+                                        {GL_MIRROR_CLAMP_TO_EDGE, BLACK}};
     make_black_and_white();
     glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, (GLint[]){0, INT32_MAX, 0, INT32_MAX});
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, (float)cases[i][0]);
         assert_int_equal(sample("sampler2D", "texture(t, vec2(-0.25, 0.5))"), cases[i][1]);
     }
+    assert_int_equal(sample("sampler2D", "texture(t, vec2(-1.75, 0.5))"), WHITE); /* mirrored once, then clamped */
 }
 
 static void a_sampler_overrides_the_texture(void **state)
@@ -102,11 +107,9 @@ static void queries_convert_their_values(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CORE_TEST(wrap_modes_and_the_border),
-        CORE_TEST(a_sampler_overrides_the_texture),
-        CORE_TEST(swizzles_choose_components),
-        COMPAT_TEST(depth_is_spread_or_compared),
-        CORE_TEST(the_level_of_detail_is_biased_and_clamped),
+        CORE_TEST(wrap_modes_and_the_border),       ES_TEST(wrap_modes_and_the_border),
+        CORE_TEST(a_sampler_overrides_the_texture), CORE_TEST(swizzles_choose_components),
+        COMPAT_TEST(depth_is_spread_or_compared),   CORE_TEST(the_level_of_detail_is_biased_and_clamped),
         CORE_TEST(queries_convert_their_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
