@@ -313,6 +313,10 @@ static void the_swap_control_extensions_agree(void **state)
     assert_int_equal(GLX_EXTENSION(PFNGLXSWAPINTERVALSGIPROC, glXSwapIntervalSGI)(0), GLX_BAD_VALUE);
     assert_int_equal(GLX_EXTENSION(PFNGLXSWAPINTERVALMESAPROC, glXSwapIntervalMESA)(2), Success);
     assert_int_equal(drawable_value(window, GLX_SWAP_INTERVAL_EXT), 2);
+    setenv("CLIPSPACE_VSYNC", "0", true);
+    GLX_EXTENSION(PFNGLXSWAPINTERVALEXTPROC, glXSwapIntervalEXT)(x, window, 3);
+    unsetenv("CLIPSPACE_VSYNC");
+    assert_int_equal(drawable_value(window, GLX_SWAP_INTERVAL_EXT), 0);
 }
 
 static void a_glx_window_goes_with_its_x_window(void **state)
