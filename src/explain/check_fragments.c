@@ -93,7 +93,7 @@ void check_unwritten(Draw *draw)
                    TEXT(draw, "%s, and the picture depends on it. Here it is 0; on a GPU it may be anything",
                         note->unit
                             ? TEXT(draw, "`%s` is read before anything has written it", note->name)
-                            : TEXT(draw, "the %s shader can end without writing `%s`", stage_names[stage], note->name)),
+                            : TEXT(draw, "the %s shader can end without writing `%s`", stage_name(stage), note->name)),
                    TEXT(draw, "Give `%s` a value on every path%s.", note->name, note->unit ? " that leads here" : ""),
                    .place = note});
         draw->has_cause |= stage == STAGE_VERTEX && !draw->funnel.fragments;

@@ -80,7 +80,7 @@ static void describe_program(const Draw *draw)
     record_open(&record, "shaders", '[');
     for (uint32_t i = 0; i < facts->unit_count; i++) {
         record_open(&record, NULL, '{');
-        put_text(&record, "stage", stage_names[glsl_unit_stage(facts->units[i])]);
+        put_text(&record, "stage", stage_name(glsl_unit_stage(facts->units[i])));
         put_text(&record, "source", glsl_unit_source(facts->units[i]));
         record_close(&record, '}');
     }

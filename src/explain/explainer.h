@@ -255,5 +255,5 @@ void check_upload(Explainer *explainer, const Upload *upload);
 /* "With that, the draw makes N fragments instead of M.", or "" if it makes none. */
 const char *trial_text(const Draw *draw, const Take *take);
 bool depth_is_reversed(const DrawState *state);
-extern const char *const compare_names[], *const stage_names[STAGE_COUNT];
+extern const char *const compare_names[];
 const char *attribute_name(const Draw *draw, unsigned location);

@@ -10,11 +10,9 @@ static const struct {
     bool is_certain;
 } kinds[FINDING_COUNT] = {FINDINGS(FINDING_AS_ROW)};
 
-const char *const stage_names[STAGE_COUNT] = {"vertex", "geometry", "fragment"};
-
 void put_place(Record *record, const GlslNote *place)
 {
-    put_text(record, "stage", stage_names[place->stage]);
+    put_text(record, "stage", stage_name(place->stage));
     if (!place->unit)
         return;
     put_integer(record, "line", place->line);
@@ -46,7 +44,7 @@ static const char *listeners_text(Arena *arena, const Finding *finding)
     const GlslNote *place = finding->place;
     const char *where = "";
     if (place && place->unit)
-        where = arena_printf(arena, "%s shader, line %u: ", stage_names[place->stage], place->line);
+        where = arena_printf(arena, "%s shader, line %u: ", stage_name(place->stage), place->line);
     return arena_printf(arena, "%s: %s%s. Fix: %s", kinds[finding->id].id, where, finding->message, finding->fix);
 }
 

@@ -72,7 +72,7 @@ static Value all_equal(Ir *ir, const Type *type, const Value *a, const Value *b)
         return equal;
     }
     for (uint32_t i = 0, word = 0; i < type->length; i++) {
-        const Type *part = is_array(type) ? type->element : type->fields[i].type;
+        const Type *part = part_type(type, i);
         equal = ir_and(ir, equal, all_equal(ir, part, a + word, b + word));
         word += part->words;
     }

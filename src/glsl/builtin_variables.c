@@ -277,7 +277,7 @@ Symbol *builtin_per_vertex_member(Compiler *c, Mode mode, const char *name, uint
     return *bit ? symbol : NULL;
 }
 
-void note_builtin_use(Compiler *c, const Symbol *symbol, Position position)
+void check_builtin_use(Compiler *c, const Symbol *symbol, Position position)
 {
     uint32_t bit = per_vertex_bit(c, symbol);
     if (!bit)
@@ -330,6 +330,6 @@ void redeclare_builtin(Compiler *c, Symbol *symbol, const Qualifiers *qualifiers
            symbol->name);
     DEMAND(c, !per_vertex_bit(c, symbol) || !c->unit->per_vertex[false], position,
            "`%s` belongs in the redeclaration of gl_PerVertex", symbol->name);
-    note_builtin_use(c, symbol, position);
+    check_builtin_use(c, symbol, position);
     reshape_builtin(c, symbol, qualifiers, type, position);
 }

@@ -36,8 +36,7 @@ Expr *new_constructor(Compiler *c, const Type *type, Call *call)
         DEMAND(c, count == type->length, call->position, "`%s` needs %u arguments, not %u", TYPE_TEXT(c, type),
                type->length, count);
         for (uint32_t i = 0; i < count; i++)
-            arguments[i] =
-                convert_to(c, arguments[i], is_array(type) ? type->element : type->fields[i].type, "this argument");
+            arguments[i] = convert_to(c, arguments[i], part_type(type, i), "this argument");
     }
     return new_expr(c, EXPR_CONSTRUCT, type, call->position, arguments, count);
 }

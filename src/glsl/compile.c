@@ -43,7 +43,7 @@ const Token *expect_token(Compiler *c, unsigned kind)
     return c->token++;
 }
 
-void note_color_output(Log *log, Position position, const Symbol **written, const Symbol *symbol)
+void check_color_output(Log *log, Position position, const Symbol **written, const Symbol *symbol)
 {
     if (symbol->mode != MODE_OUTPUT || symbol->slot == SLOT_FRAG_DEPTH || !symbol->assigned)
         return;
@@ -58,7 +58,7 @@ static void check_fragment_outputs(Compiler *c)
     unsigned outputs = 0, unplaced = 0;
     for (uint32_t i = 0; i < c->unit->globals.count; i++) {
         const Symbol *symbol = c->unit->globals.items[i];
-        note_color_output(&c->unit->log, c->token->position, &written, symbol);
+        check_color_output(&c->unit->log, c->token->position, &written, symbol);
         if (symbol->mode == MODE_OUTPUT && !symbol->built_in) {
             outputs++;
             unplaced += symbol->location == NO_LOCATION;

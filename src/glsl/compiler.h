@@ -196,4 +196,4 @@ void suggest_builtin_variables(Compiler *c, Suggestion *suggestion);
 void redeclare_builtin(Compiler *c, Symbol *symbol, const Qualifiers *qualifiers, const Type *type, Position position);
 /* Gives a built-in the size and qualifiers of a redeclaration. */
 void reshape_builtin(Compiler *c, Symbol *symbol, const Qualifiers *qualifiers, const Type *type, Position position);
-void note_builtin_use(Compiler *c, const Symbol *symbol, Position position);
+void check_builtin_use(Compiler *c, const Symbol *symbol, Position position);

@@ -52,11 +52,11 @@ static Value first_quadrant_angle(Ir *ir, Value y, Value x)
     return ir_select(ir, steep, ir_fsub(ir, ir_float(ir, (float)M_PI_2), angle), angle);
 }
 
-Value formula_atan2(Ir *ir, Value x, Value y)
+Value formula_atan2(Ir *ir, Value y, Value x)
 {
-    Value rise = ir_fabs(ir, x), angle = first_quadrant_angle(ir, rise, ir_fabs(ir, y));
-    Value leftward = ir_flt(ir, y, ir_float(ir, 0));
-    return with_sign_of(ir, ir_select(ir, leftward, ir_fsub(ir, ir_float(ir, (float)M_PI), angle), angle), x);
+    Value rise = ir_fabs(ir, y), angle = first_quadrant_angle(ir, rise, ir_fabs(ir, x));
+    Value leftward = ir_flt(ir, x, ir_float(ir, 0));
+    return with_sign_of(ir, ir_select(ir, leftward, ir_fsub(ir, ir_float(ir, (float)M_PI), angle), angle), y);
 }
 
 Value formula_atan(Ir *ir, Value x)
@@ -181,33 +181,33 @@ Value formula_mod(Ir *ir, Value x, Value y)
     return ir_fsub(ir, x, ir_fmul(ir, y, ir_ffloor(ir, ir_fdiv(ir, x, y))));
 }
 
-Value formula_step(Ir *ir, Value x, Value y)
+Value formula_step(Ir *ir, Value edge, Value x)
 {
-    return ir_andnot(ir, ir_flt(ir, y, x), ir_float(ir, 1));
+    return ir_andnot(ir, ir_flt(ir, x, edge), ir_float(ir, 1));
 }
 
 /* Exact at both ends. */
-Value formula_mix(Ir *ir, Value x, Value y, Value z)
+Value formula_mix(Ir *ir, Value x, Value y, Value weight)
 {
-    return ir_ffma(ir, y, z, ir_ffnma(ir, x, z, x));
+    return ir_ffma(ir, y, weight, ir_ffnma(ir, x, weight, x));
 }
 
-Value formula_choose(Ir *ir, Value x, Value y, Value z)
+Value formula_choose(Ir *ir, Value x, Value y, Value takes_y)
 {
-    return ir_select(ir, z, y, x);
+    return ir_select(ir, takes_y, y, x);
 }
 
 /* The edges seldom vary, so their reciprocal is hoisted. The curve is flat at 1, which hides its rounding. */
-Value formula_smoothstep(Ir *ir, Value x, Value y, Value z)
+Value formula_smoothstep(Ir *ir, Value low, Value high, Value x)
 {
-    Value inverse = ir_fdiv(ir, ir_float(ir, 1), ir_fsub(ir, y, x));
-    Value t = ir_saturate(ir, ir_fmul(ir, ir_fsub(ir, z, x), inverse)), square = ir_fmul(ir, t, t);
+    Value inverse = ir_fdiv(ir, ir_float(ir, 1), ir_fsub(ir, high, low));
+    Value t = ir_saturate(ir, ir_fmul(ir, ir_fsub(ir, x, low), inverse)), square = ir_fmul(ir, t, t);
     return ir_fmul(ir, square, ir_ffnma(ir, t, ir_float(ir, 2), ir_float(ir, 3)));
 }
 
-Value formula_unsigned_clamp(Ir *ir, Value x, Value y, Value z)
+Value formula_unsigned_clamp(Ir *ir, Value x, Value low, Value high)
 {
-    return ir_umin(ir, ir_umax(ir, x, y), z);
+    return ir_umin(ir, ir_umax(ir, x, low), high);
 }
 
 void formula_modf(const FormulaCall *call)

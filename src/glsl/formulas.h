@@ -4,9 +4,9 @@
 #include "glsl/lower.h"
 
 /* Of one component. */
-typedef Value UnaryFormula(Ir *ir, Value x);
-typedef Value BinaryFormula(Ir *ir, Value x, Value y);
-typedef Value TernaryFormula(Ir *ir, Value x, Value y, Value z);
+typedef Value UnaryFormula(Ir *, Value);
+typedef Value BinaryFormula(Ir *, Value, Value);
+typedef Value TernaryFormula(Ir *, Value, Value, Value);
 
 UnaryFormula formula_same, formula_radians, formula_degrees, formula_tan, formula_asin, formula_acos, formula_atan,
     formula_sinh, formula_cosh, formula_tanh, formula_asinh, formula_acosh, formula_atanh, formula_exp, formula_log,

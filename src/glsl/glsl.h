@@ -41,6 +41,12 @@ typedef enum FixedAttribute {
     ATTRIBUTE_FIXED_END = ATTRIBUTE_TEX_COORD + GLSL_MAX_TEXTURE_COORDS
 } FixedAttribute;
 
+static inline const char *stage_name(Stage stage)
+{
+    static const char *const names[] = {"vertex", "geometry", "fragment"};
+    return names[stage];
+}
+
 /* Compiling */
 
 /* The kind of context, which decides the versions that compile and what a shader without #version is. */

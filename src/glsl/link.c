@@ -12,7 +12,7 @@ typedef struct OwnedProgram {
 
 static void add_unit(Linker *linker, const GlslUnit *unit)
 {
-    INSIST(linker, glsl_unit_compiled(unit), "a %s shader has not compiled", stage_text(unit->stage));
+    INSIST(linker, glsl_unit_compiled(unit), "a %s shader has not compiled", stage_name(unit->stage));
     LIST_PUSH(linker->scratch, linker->stages[unit->stage].units, (UnitLink){.unit = unit});
 }
 
@@ -53,7 +53,7 @@ static void check_builtin_outputs(const StageLink *stage)
 {
     Linker *linker = stage->linker;
     INSIST(linker, !written_output(stage, "gl_ClipVertex") || !written_output(stage, "gl_ClipDistance"),
-           "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage_text(stage->stage));
+           "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(stage->stage));
     INSIST(linker,
            stage->stage != STAGE_VERTEX || stage->generated || linker->features & (V140 | ES) ||
                written_output(stage, "gl_Position"),
@@ -89,7 +89,7 @@ static void check_stages(Linker *linker)
         merge_units(stage);
         stage->main = resolve_functions(linker->scratch, &linker->log, stage->units.items, stage->units.count);
         INSIST(linker, stage->main && stage->main->definition, "the %s shader has no main function",
-               stage_text(stage->stage));
+               stage_name(stage->stage));
         check_builtin_outputs(stage);
         if (producer)
             match_stages(producer, stage);

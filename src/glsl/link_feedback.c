@@ -119,7 +119,7 @@ void capture_varyings(StageLink *stage, uint32_t first_free)
         if (!exists && linker->options->variant.captures_what_exists)
             continue;
         INSIST(linker, exists, "`%s` cannot be captured: the %s shader has no such output", name,
-               stage_text(stage->stage));
+               stage_name(stage->stage));
         uint32_t buffer = separate ? i : 0, words = capture.part.type->words;
         INSIST(linker, program->feedback_stride[buffer] / 4 + words <= limit,
                "capturing `%s` passes the limit of %u components", name, limit);

@@ -136,7 +136,7 @@ static Global *merge_global(StageLink *stage, const Symbol *symbol)
 static void merge_setting(StageLink *stage, uint32_t *merged, uint32_t setting, const char *what)
 {
     INSIST(stage->linker, !*merged || !setting || *merged == setting, "the %s shaders disagree about %s",
-           stage_text(stage->stage), what);
+           stage_name(stage->stage), what);
     *merged = setting ? setting : *merged;
 }
 
@@ -223,7 +223,7 @@ void merge_units(StageLink *stage)
         interface_words += symbol->mode == MODE_INPUT || symbol->mode == MODE_OUTPUT ? symbol->type->words : 0;
         INSIST(stage->linker, interface_words <= MAX_INTERFACE_WORDS,
                "the %s shader's inputs and outputs are larger than the limit of %d components",
-               stage_text(stage->stage), MAX_INTERFACE_WORDS);
+               stage_name(stage->stage), MAX_INTERFACE_WORDS);
         if (symbol->used && symbol->mode == MODE_INPUT)
             global->slots = new_slots(stage->linker, symbol->type->words);
     }

@@ -161,6 +161,6 @@ void place_fragment_outputs(StageLink *stage)
     linker->program->outputs = place_variables(&placer, &linker->program->output_count);
     const Symbol *color = NULL;
     for (uint32_t i = 0; i < stage->globals.count; i++)
-        note_color_output(&linker->log, NOWHERE, &color, &stage->globals.items[i]->symbol);
+        check_color_output(&linker->log, NOWHERE, &color, &stage->globals.items[i]->symbol);
     stage->info.broadcasts_color = color && same_text(color->name, "gl_FragColor");
 }

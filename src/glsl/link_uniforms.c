@@ -39,7 +39,7 @@ static void gather_blocks(StageLink *stage)
             match_interfaces(linker, block->interface, interface, NULL);
             count += block->count;
             INSIST(linker, count <= MAX_STAGE_BLOCKS, "the %s shader has more than the limit of %d uniform blocks",
-                   stage_text(stage->stage), MAX_STAGE_BLOCKS);
+                   stage_name(stage->stage), MAX_STAGE_BLOCKS);
         }
     }
 }
@@ -84,7 +84,7 @@ static void gather_uniforms(StageLink *stage)
         if (symbol->mode == MODE_UNIFORM && !symbol->built_in && without_arrays(symbol->type)->base != BASE_SAMPLER)
             components += symbol->type->words;
         INSIST(linker, components <= GLSL_MAX_UNIFORM_COMPONENTS,
-               "the %s shader uses more than the limit of %d uniform components", stage_text(stage->stage),
+               "the %s shader uses more than the limit of %d uniform components", stage_name(stage->stage),
                GLSL_MAX_UNIFORM_COMPONENTS);
     }
 }
@@ -245,8 +245,8 @@ static void reflect_parts(Reflector *r, const char *name, const Type *type, uint
         return;
     }
     for (uint32_t i = 0; i < type->length; i++) {
-        const Type *part = is_array(type) ? type->element : type->fields[i].type;
-        uint32_t at = offset + (is_array(type) ? i * type_stride(type, layout) : type->fields[i].offset[layout]);
+        const Type *part = part_type(type, i);
+        uint32_t at = offset + part_offset(type, i, layout);
         if (!readers_of(r->uniform, part, at))
             continue;
         const char *part_name = is_array(type) ? arena_printf(scratch, "%s[%u]", name, i)

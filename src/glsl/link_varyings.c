@@ -65,8 +65,8 @@ static _Noreturn void refuse_missing(const StageLink *producer, const StageLink 
         if (output->mode == MODE_OUTPUT)
             suggestion_offer(&suggestion, output->interface ? output->interface->name : output->name);
     }
-    REFUSE(linker, "the %s shader reads `%s`, which is not an output of the %s shader%s", stage_text(consumer->stage),
-           name, stage_text(producer->stage), suggestion_text(linker->scratch, &suggestion));
+    REFUSE(linker, "the %s shader reads `%s`, which is not an output of the %s shader%s", stage_name(consumer->stage),
+           name, stage_name(producer->stage), suggestion_text(linker->scratch, &suggestion));
 }
 
 static void match_variable(const StageLink *producer, const StageLink *consumer, const Symbol *input)
@@ -82,8 +82,8 @@ static void match_variable(const StageLink *producer, const StageLink *consumer,
            "the fragment shader reads `%s`, which the vertex shader never writes", input->name);
     const Type *type = is_per_vertex(consumer, input) ? input->type->element : input->type;
     INSIST(linker, types_match(output->type, type, false), "`%s` is `%s` in the %s shader but `%s` in the %s shader",
-           input->name, type_text(linker->scratch, output->type), stage_text(producer->stage),
-           type_text(linker->scratch, type), stage_text(consumer->stage));
+           input->name, type_text(linker->scratch, output->type), stage_name(producer->stage),
+           type_text(linker->scratch, type), stage_name(consumer->stage));
     INSIST(linker, MAX(output->interpolation, TOKEN_SMOOTH) == MAX(input->interpolation, TOKEN_SMOOTH),
            "`%s` has different interpolation qualifiers in two stages", input->name);
     INSIST(linker,

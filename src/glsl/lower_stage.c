@@ -27,7 +27,7 @@ static Value read_varying(Lowering *l, const Place *place, uint16_t *slots, uint
         uint32_t index = stage->input_words++;
         stage->user_input_words += !symbol->built_in;
         INSIST(stage->linker, index < MAX_VARYING_WORDS && stage->user_input_words <= GLSL_MAX_VARYING_COMPONENTS,
-               "the %s shader reads more than the limit of %d varying components", stage_text(stage->stage),
+               "the %s shader reads more than the limit of %d varying components", stage_name(stage->stage),
                GLSL_MAX_VARYING_COMPONENTS);
         slots[word] = (uint16_t)(SLOT_VARYING + index);
         if (stage->stage == STAGE_FRAGMENT) {
@@ -65,15 +65,11 @@ static void see_samplers(StageLink *stage, const Type *type, uint32_t offset)
 {
     if (type->base == BASE_SAMPLER && !is_sampler_seen(stage, (SamplerWord){offset, type})) {
         INSIST(stage->linker, stage->samplers_seen.count < MAX_STAGE_SAMPLERS,
-               "the %s shader uses more than the limit of %d samplers", stage_text(stage->stage), MAX_STAGE_SAMPLERS);
+               "the %s shader uses more than the limit of %d samplers", stage_name(stage->stage), MAX_STAGE_SAMPLERS);
         LIST_PUSH(stage->linker->scratch, stage->samplers_seen, (SamplerWord){offset, type});
     }
-    for (uint32_t i = 0; i < type->length && type_contains(type, BASE_SAMPLER); i++) {
-        if (is_array(type))
-            see_samplers(stage, type->element, offset + i * type_stride(type, LAYOUT_PACKED));
-        else
-            see_samplers(stage, type->fields[i].type, offset + type->fields[i].offset[LAYOUT_PACKED]);
-    }
+    for (uint32_t i = 0; i < type->length && type_contains(type, BASE_SAMPLER); i++)
+        see_samplers(stage, part_type(type, i), offset + part_offset(type, i, LAYOUT_PACKED));
 }
 
 unsigned sampler_slot(StageLink *stage, SamplerWord sampler)
@@ -99,7 +95,7 @@ static unsigned block_slot(StageLink *stage, uint32_t block)
     return stage->info.block_count++;
 }
 
-static void note_reader(StageLink *stage, const Place *place, uint32_t word)
+static void mark_read(StageLink *stage, const Place *place, uint32_t word)
 {
     Uniform *uniform = place->global->uniform;
     uint8_t reader = (uint8_t)(1U << stage->stage);
@@ -121,7 +117,7 @@ Value read_uniform(Lowering *l, const Place *place, uint32_t word)
 {
     const Uniform *uniform = place->global->uniform;
     uint32_t offset = uniform->offset + 4 * word;
-    note_reader(l->stage, place, word);
+    mark_read(l->stage, place, word);
     if (place->type->base == BASE_SAMPLER) {
         if (!place->dynamic) {
             see_samplers(l->stage, place->type, offset);

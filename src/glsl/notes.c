@@ -62,11 +62,6 @@ static void write_entry(Lowering *l, GlslNote note, Value condition, const Opera
     ir_end_if(ir);
 }
 
-static const Type *part_type(const Type *type, uint32_t index)
-{
-    return is_array(type) ? type->element : type->fields[index].type;
-}
-
 /* One entry for each plain part. */
 static void write_parts(Lowering *l, GlslNote note, const Type *type, const Value *values)
 {

@@ -30,7 +30,7 @@ Expr *new_literal(Compiler *c, const Type *type, uint32_t bits, Position positio
 Expr *new_reference(Compiler *c, Symbol *symbol, Position position)
 {
     if (symbol->built_in)
-        note_builtin_use(c, symbol, position);
+        check_builtin_use(c, symbol, position);
     Expr *reference = new_expr(c, EXPR_VARIABLE, symbol->type, position, NULL, 0);
     reference->symbol = symbol;
     reference->is_constant = symbol->mode == MODE_CONST;

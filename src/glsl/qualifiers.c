@@ -198,7 +198,7 @@ static void qualify_interface(Compiler *c, Symbol *symbol, const Qualifiers *qua
     Stage stage = c->unit->stage;
     const Type *type = symbol->type;
     const char *role = symbol->mode == MODE_INPUT ? "input" : "output";
-    DEMAND(c, fits_interface(c, symbol->mode, type), position, "a %s shader's %s cannot be `%s`", stage_text(stage),
+    DEMAND(c, fits_interface(c, symbol->mode, type), position, "a %s shader's %s cannot be `%s`", stage_name(stage),
            role, TYPE_TEXT(c, type));
     if (is_varying(c, symbol->mode)) {
         allow_layouts(c, qualifiers, 0);

@@ -213,6 +213,11 @@ uint32_t type_stride(const Type *type, Layout layout)
     return is_matrix(type) && layout == LAYOUT_COLUMNS ? STD140_VECTOR : 4;
 }
 
+uint32_t part_offset(const Type *type, uint32_t index, Layout layout)
+{
+    return is_array(type) ? index * type_stride(type, layout) : type->fields[index].offset[layout];
+}
+
 uint32_t type_size(const Type *type, Layout layout)
 {
     if (layout == LAYOUT_PACKED)

@@ -109,6 +109,12 @@ static inline const Type *without_arrays(const Type *type)
     return type;
 }
 
+/* Of an element of an array, or a field of a structure. */
+static inline const Type *part_type(const Type *type, uint32_t index)
+{
+    return is_array(type) ? type->element : type->fields[index].type;
+}
+
 /* What indexing an array, matrix or vector gives, and how many of those it has. */
 const Type *indexed_type(const Type *type);
 uint32_t indexed_length(const Type *type);
@@ -124,5 +130,6 @@ GlslType type_reflection(const Type *type);
 uint32_t type_size(const Type *type, Layout layout);
 uint32_t type_alignment(const Type *type, Layout layout);
 uint32_t type_stride(const Type *type, Layout layout);
+uint32_t part_offset(const Type *type, uint32_t index, Layout layout);
 
 enum { STD140_VECTOR = 16 };

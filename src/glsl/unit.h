@@ -173,7 +173,7 @@ struct GlslUnit {
 
 /* Called for each global of a fragment shader, with `*written` first NULL. It is an error to write gl_FragColor or
  * gl_FragData and also any other colour. */
-void note_color_output(Log *log, Position position, const Symbol **written, const Symbol *symbol);
+void check_color_output(Log *log, Position position, const Symbol **written, const Symbol *symbol);
 
 static inline uint32_t topology_vertices(Topology topology)
 {
@@ -184,10 +184,4 @@ static inline uint32_t topology_vertices(Topology topology)
     case TOPOLOGY_LINES_ADJACENCY: return 4;
     default: return 6;
     }
-}
-
-static inline const char *stage_text(Stage stage)
-{
-    static const char *const names[] = {"vertex", "geometry", "fragment"};
-    return names[stage];
 }
