@@ -54,22 +54,22 @@ void bare_add_face(Mesh *mesh, const uint32_t corners[4], int count)
     }
 }
 
-typedef struct Reader {
-    const char *extension;
-    bool (*read)(Mesh *mesh, Cursor *cursor); /* or null */
-    bool (*is_cut_short)(Cursor file);
-} Reader;
-
-static bool read_with(const Reader *reader, Model *model, const char *path)
+bool bare_read(Model *model, const char *path)
 {
+    static const struct {
+        const char *extension;
+        bool (*read)(Mesh *mesh, Cursor *cursor);
+    } readers[] = {{"obj", bare_read_obj}, {"ply", bare_read_ply}, {"stl", read_stl}};
     size_t size;
     char *bytes = read_text_file(path, &size);
     if (!bytes)
         fail("cannot read the model '%s': %s", path, strerror(errno));
     Mesh mesh = {0};
-    Cursor file = {bytes, bytes + size}, cursor = file;
-    bool was_read = reader->read && reader->read(&mesh, &cursor) && mesh.vertex_count > 0;
-    if (!was_read && reader->is_cut_short(file))
+    bool was_read = false;
+    for (size_t i = 0; i < COUNT(readers); i++)
+        if (has_extension(path, readers[i].extension))
+            was_read = readers[i].read(&mesh, &(Cursor){bytes, bytes + size}) && mesh.vertex_count > 0;
+    if (!was_read && is_cut_short(path, (Cursor){bytes, bytes + size}))
         fail("cannot read the model '%s': the file is cut short, or is not in the format that its name says", path);
     free(bytes);
     if (was_read)
@@ -77,18 +77,4 @@ static bool read_with(const Reader *reader, Model *model, const char *path)
     else
         mesh_free(&mesh);
     return was_read;
-}
-
-bool bare_read(Model *model, const char *path)
-{
-    static const Reader readers[] = {
-        {"obj", bare_read_obj, obj_is_cut_short},
-        {"off", NULL, off_is_cut_short},
-        {"ply", bare_read_ply, ply_is_cut_short},
-        {"stl", read_stl, stl_is_cut_short},
-    };
-    for (size_t i = 0; i < COUNT(readers); i++)
-        if (has_extension(path, readers[i].extension))
-            return read_with(&readers[i], model, path);
-    return false;
 }

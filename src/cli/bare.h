@@ -18,11 +18,7 @@ typedef struct Cursor {
 bool bare_read_obj(Mesh *mesh, Cursor *cursor);
 bool bare_read_ply(Mesh *mesh, Cursor *cursor);
 
-/* cut_short.c */
-bool obj_is_cut_short(Cursor file);
-bool off_is_cut_short(Cursor file);
-bool ply_is_cut_short(Cursor file);
-bool stl_is_cut_short(Cursor file);
+bool is_cut_short(const char *path, Cursor file);
 
 /* The size that a binary STL file has, by its header. */
 size_t stl_promised_size(Cursor file);

@@ -48,7 +48,7 @@ static uint64_t number_in(const char *word)
 }
 
 /* An OBJ promises nothing, so only a cut within a line shows. */
-bool obj_is_cut_short(Cursor file)
+static bool obj_is_cut_short(Cursor file)
 {
     Cursor last = {file.end, file.end};
     while (last.at > file.at && last.at[-1] != '\n' && last.at[-1] != '\r')
@@ -57,9 +57,9 @@ bool obj_is_cut_short(Cursor file)
 }
 
 /* A keyword, the numbers of vertices and faces, and then a line for each. A face begins with its number of corners. */
-bool off_is_cut_short(Cursor file)
+static bool off_is_cut_short(Cursor file)
 {
-    Cursor line;
+    Cursor line = file;
     if (!isdigit((unsigned char)*file.at) && *file.at != '#')
         take_word(&file);
     while (take_line(&file, &line) && !isdigit((unsigned char)*line.at))
@@ -77,7 +77,7 @@ bool off_is_cut_short(Cursor file)
 }
 
 /* Text has a closing line. Read as binary, it promises more facets than any file holds. */
-bool stl_is_cut_short(Cursor file)
+static bool stl_is_cut_short(Cursor file)
 {
     enum { LONGEST_ENDING = 1024 };
     size_t size = (size_t)(file.end - file.at);
@@ -187,7 +187,7 @@ static bool skip_element(Cursor *file, const Layout *layout, Element element)
     return is_whole;
 }
 
-bool ply_is_cut_short(Cursor file)
+static bool ply_is_cut_short(Cursor file)
 {
     Layout layout = {0};
     bool is_whole = take_layout(&file, &layout);
@@ -196,4 +196,15 @@ bool ply_is_cut_short(Cursor file)
     free(layout.elements);
     free(layout.properties);
     return !is_whole;
+}
+
+bool is_cut_short(const char *path, Cursor file)
+{
+    if (has_extension(path, "stl")) /* whose title may be any word */
+        return stl_is_cut_short(file);
+    if (has_extension(path, "ply") || word_is(file.at, "ply PLY"))
+        return ply_is_cut_short(file);
+    if (has_extension(path, "off") || word_is(file.at, "OFF"))
+        return off_is_cut_short(file);
+    return has_extension(path, "obj") && obj_is_cut_short(file);
 }

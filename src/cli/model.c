@@ -73,10 +73,15 @@ static void load_file(Model *model, const Options *options)
             shape_suggest(&suggestion);
         fail("cannot read the model '%s': %s%s", options->model, strerror(error), suggestion_hint(&suggestion));
     }
+    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode))
+        fail("cannot read the model '%s': it is not a file", options->model);
     if (options->subdivisions)
         fail_usage("--subdivisions applies only to the built-in shapes, not to '%s'", options->model);
-    if (!bare_read(model, options->model))
-        import_model(model, options->model);
+    if (bare_read(model, options->model))
+        return;
+    if (!S_ISREG(status.st_mode)) /* Assimp opens it several times */
+        fail("cannot read the model '%s' from a pipe; save it as a file", options->model);
+    import_model(model, options->model);
 }
 
 /* Exporters that know no normals may write zeros. */

@@ -30,6 +30,7 @@ static void models_that_are_cut_short_are_refused(void **state)
     static const char *const texts[][2] = {
         {"direct.ply", PLY_TRIANGLE("ascii", "uchar") CORNERS "3 0 1 2"},
         {"unusual.ply", PLY_TRIANGLE("ascii", "ushort") CORNERS "3 0 1 2"},
+        {"ply-by-another-name", PLY_TRIANGLE("ascii", "uchar") CORNERS "3 0 1 2"},
         {"a.off", "OFF\n# a comment\n3 1 0\n" CORNERS "3 0 1 2"},
         {"text.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\n"
                      "endfacet\nendsolid"},
@@ -79,6 +80,9 @@ static void absurd_models_are_refused(void **state)
     }
     assert_refused("absent.obj", "cannot read the model 'absent.obj': No such file");
     assert_refused(".", "Is a directory");
+    assert_refused("/dev/zero", "it is not a file");
+    assert_int_equal(shell("echo usemtl a | clipspace render /dev/stdin -o out.png"), 1);
+    assert_printed("from a pipe");
 }
 
 static void pictures_that_are_cut_short_are_refused(void **state)
