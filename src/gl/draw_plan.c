@@ -1,6 +1,4 @@
 /* Deriving the plan of a draw from the context, and checking the rules that do not depend on the call. */
-#include <stdlib.h>
-
 #include "gl/context.h"
 
 enum {
@@ -254,50 +252,41 @@ static bool update_plan(Context *ctx)
 }
 
 #ifndef NDEBUG
-/* What a draw reads of the plan, in a form that is the same bytes whenever it is derived from the same state. */
-typedef struct Digest {
-    DrawState state;
-    const Storage *texels[STAGE_COUNT][MAX_STAGE_SAMPLERS]; /* a buffer texture gets a new Image each time */
-    uint64_t uniforms;
-    uint32_t modes, client_arrays, renders, captures;
-} Digest;
-
-static void digest_plan(const DrawPlan *plan, Digest *digest)
+/* A hash of what a draw reads of the plan. */
+static uint64_t digest(const DrawPlan *plan)
 {
+    const DrawState *state = &plan->state;
     const Executable *executable = plan->executable;
-    memset(digest, 0, sizeof *digest);
-    memcpy(&digest->state, &plan->state, sizeof plan->state);
-    FOR_EACH_BIT (i, ~(executable ? executable->attributes_read : 0) | plan->client_arrays)
-        memset(&digest->state.attributes[i], 0, sizeof(Attribute));
+    const uint32_t rules[] = {plan->modes, plan->client_arrays, plan->renders, plan->captures};
+    uint64_t hash = hash_mix(hash_bytes(rules, sizeof rules), hash_bytes(state, offsetof(DrawState, attributes)));
+    if (!executable)
+        return hash;
+    FOR_EACH_BIT (i, executable->attributes_read & ~plan->client_arrays)
+        hash = hash_mix(hash, hash_bytes(&state->attributes[i], sizeof(Attribute)));
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const StageBindings *bindings = &state->bindings[stage];
+        hash = hash_mix(hash, hash_bytes(bindings->blocks, sizeof bindings->blocks));
         for (unsigned i = 0; i < plan->textures_held[stage]; i++) {
-            TextureBinding *binding = &digest->state.bindings[stage].textures[i];
-            digest->texels[stage][i] = binding->image ? binding->image->storage : NULL;
-            binding->image = NULL;
+            const TextureBinding *texture = &bindings->textures[i]; /* that of a buffer has a new Image each time */
+            hash = hash_mix(hash, texture->image ? (uintptr_t)texture->image->storage : 0);
+            hash = hash_mix(hash, hash_bytes(&texture->format, sizeof *texture - offsetof(TextureBinding, format)));
         }
     }
-    digest->uniforms = executable ? hash_bytes(executable->store, executable->linked->store_size) : 0;
-    digest->modes = plan->modes;
-    digest->client_arrays = plan->client_arrays;
-    digest->renders = plan->renders;
-    digest->captures = plan->captures;
+    return hash_mix(hash, hash_bytes(executable->store, executable->linked->store_size));
 }
 
 bool draw_plan_confirm(Context *ctx)
 {
     if (ctx->legacy.purpose != FOR_PRIMITIVES) /* a pixel rectangle puts its own image into the plan */
         return true;
-    Digest *digests = malloc(2 * sizeof *digests); /* too large for a small stack */
-    REQUIRE_MEMORY_OR(false, ctx, digests);
+    uint64_t cached = digest(&ctx->plan);
     unsigned changes = ctx->plan.changes;
-    digest_plan(&ctx->plan, &digests[0]);
     ctx->dirty = DIRTY_ALL;
-    bool derived = update_plan(ctx);
-    digest_plan(&ctx->plan, &digests[1]);
-    assert(!derived || memcmp(&digests[0], &digests[1], sizeof *digests) == 0);
+    if (!update_plan(ctx))
+        return false;
+    assert(digest(&ctx->plan) == cached);
     ctx->plan.changes = changes;
-    free(digests);
-    return derived;
+    return true;
 }
 #endif
 

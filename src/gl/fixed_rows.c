@@ -9,6 +9,7 @@
 #define CLIP_DISTANCE(i) RASTER_SWITCH(API_DESKTOP, view.clip_distance[i], GL_TRANSFORM_BIT)
 #define STENCIL(kind, face, field) FIELD(kind, 1, API_ANY, stencil.side[face].field), FRAGMENT(GL_STENCIL_BUFFER_BIT)
 #define COLOR_ENUM(where, field) FIELD(STATE_ENUM, 1, where, color.field), FRAGMENT(GL_COLOR_BUFFER_BIT)
+#define BLEND(where, field) COLOR_ENUM(where, field), .indices = MAX_COLOR_TARGETS, .stride = sizeof(GLenum)
 #define HINT(where, field) FIELD(STATE_ENUM, 1, where, hints.field), .groups = GL_HINT_BIT
 
 static const StateRow rows[] = {
@@ -89,14 +90,14 @@ static const StateRow rows[] = {
      .stride = sizeof(bool)},
     {GL_COLOR_WRITEMASK, FIELD(STATE_BOOL, 4, API_ANY, color.mask), FRAGMENT(GL_COLOR_BUFFER_BIT),
      .indices = MAX_COLOR_TARGETS, .stride = sizeof(bool[4])},
-    {GL_BLEND_EQUATION_RGB, COLOR_ENUM(API_ANY, rgb.equation)},
-    {GL_BLEND_SRC_RGB, COLOR_ENUM(API_ANY, rgb.source)},
-    {GL_BLEND_DST_RGB, COLOR_ENUM(API_ANY, rgb.target)},
-    {GL_BLEND_SRC, COLOR_ENUM(API_DESKTOP, rgb.source)},
-    {GL_BLEND_DST, COLOR_ENUM(API_DESKTOP, rgb.target)},
-    {GL_BLEND_EQUATION_ALPHA, COLOR_ENUM(API_ANY, alpha.equation)},
-    {GL_BLEND_SRC_ALPHA, COLOR_ENUM(API_ANY, alpha.source)},
-    {GL_BLEND_DST_ALPHA, COLOR_ENUM(API_ANY, alpha.target)},
+    {GL_BLEND_EQUATION_RGB, BLEND(API_ANY, rgb.equation)},
+    {GL_BLEND_SRC_RGB, BLEND(API_ANY, rgb.source)},
+    {GL_BLEND_DST_RGB, BLEND(API_ANY, rgb.target)},
+    {GL_BLEND_SRC, BLEND(API_DESKTOP, rgb.source)},
+    {GL_BLEND_DST, BLEND(API_DESKTOP, rgb.target)},
+    {GL_BLEND_EQUATION_ALPHA, BLEND(API_ANY, alpha.equation)},
+    {GL_BLEND_SRC_ALPHA, BLEND(API_ANY, alpha.source)},
+    {GL_BLEND_DST_ALPHA, BLEND(API_ANY, alpha.target)},
     {GL_BLEND_COLOR, FIELD(STATE_UNIT, 4, API_ANY, color.blend_color), FRAGMENT(GL_COLOR_BUFFER_BIT)},
     {GL_COLOR_LOGIC_OP, FRAGMENT_SWITCH(API_DESKTOP, color.logic, GL_COLOR_BUFFER_BIT)},
     {GL_LOGIC_OP_MODE, COLOR_ENUM(API_DESKTOP, logic_op)},
@@ -121,7 +122,6 @@ STATE_TABLE(fixed_state_table, rows);
 void fixed_state_init(Context *ctx)
 {
     const struct StencilSide side = {GL_ALWAYS, GL_KEEP, GL_KEEP, GL_KEEP, 0, UINT32_MAX, UINT32_MAX};
-    const struct BlendSide replace = {GL_FUNC_ADD, GL_ONE, GL_ZERO};
     bool clamps = ctx->api == API_COMPAT;
     ctx->view =
         (ViewState){.depth_range = {0, 1}, .clip_origin = GL_LOWER_LEFT, .clip_depth_mode = GL_NEGATIVE_ONE_TO_ONE};
@@ -140,13 +140,13 @@ void fixed_state_init(Context *ctx)
     ctx->depth = (DepthState){.write = true, .func = GL_LESS};
     ctx->stencil = (StencilState){.side = {side, side}};
     ctx->color = (ColorState){
-        .rgb = replace,
-        .alpha = replace,
         .dither = true,
         .logic_op = GL_COPY,
         .clamp_vertex = clamps ? GL_TRUE : GL_FALSE,
         .clamp_fragment = clamps ? GL_FIXED_ONLY : GL_FALSE,
     };
+    blend_set_equations(ctx, false, 0, GL_FUNC_ADD, GL_FUNC_ADD);
+    blend_set_factors(ctx, false, 0, GL_ONE, GL_ZERO, GL_ONE, GL_ZERO);
     gl_color_mask(ctx, true, true, true, true);
     ctx->hints = (Hints){GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE,
                          GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE};

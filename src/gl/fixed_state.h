@@ -50,7 +50,7 @@ typedef struct ColorState {
     bool blend[MAX_COLOR_TARGETS];
     bool mask[MAX_COLOR_TARGETS][4];
     struct BlendSide {
-        GLenum equation, source, target;
+        GLenum equation[MAX_COLOR_TARGETS], source[MAX_COLOR_TARGETS], target[MAX_COLOR_TARGETS];
     } rgb, alpha;
     float blend_color[4];
     bool logic, dither;
@@ -65,6 +65,11 @@ typedef struct Hints {
 
 void fixed_state_init(Context *ctx);
 void point_parameter(Context *ctx, GLenum name, GLenum type, const void *values);
+
+/* glBlendEquation* and glBlendFunc*: for every draw buffer, or if `indexed` for one. */
+void blend_set_equations(Context *ctx, bool indexed, GLuint index, GLenum rgb, GLenum alpha);
+void blend_set_factors(Context *ctx, bool indexed, GLuint index, GLenum source_rgb, GLenum target_rgb,
+                       GLenum source_alpha, GLenum target_alpha);
 
 void derive_raster_state(const Context *ctx, const Target *target, RasterState *raster);
 void derive_fragment_state(const Context *ctx, const Target *target, FragmentState *fragment,

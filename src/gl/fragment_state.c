@@ -118,25 +118,42 @@ void gl_stencil_mask_separate(Context *ctx, GLenum face, GLuint mask)
         STATE_SET(ctx, ctx->stencil.side[i].write_mask, mask, DIRTY_FRAGMENT);
 }
 
-void gl_blend_equation_separate(Context *ctx, GLenum modeRGB, GLenum modeAlpha)
+#define REQUIRE_DRAW_BUFFER(ctx, index)                                                                                \
+    REQUIRE(ctx, (index) < MAX_COLOR_TARGETS, GL_INVALID_VALUE, "the index is not below GL_MAX_DRAW_BUFFERS")
+
+static void set_for_buffers(Context *ctx, GLenum field[MAX_COLOR_TARGETS], bool indexed, GLuint index, GLenum value)
 {
-    GLenum suspect = equation_of(modeRGB) == UNKNOWN ? modeRGB : modeAlpha;
-    REQUIRE(ctx, equation_of(suspect) != UNKNOWN, GL_INVALID_ENUM, "%s is not a blend equation", enum_name(suspect));
-    STATE_SET(ctx, ctx->color.rgb.equation, modeRGB, DIRTY_FRAGMENT);
-    STATE_SET(ctx, ctx->color.alpha.equation, modeAlpha, DIRTY_FRAGMENT);
+    if (indexed) {
+        STATE_SET(ctx, field[index], value, DIRTY_FRAGMENT);
+        return;
+    }
+    GLenum values[MAX_COLOR_TARGETS];
+    for (size_t i = 0; i < COUNT(values); i++)
+        values[i] = value;
+    state_update(ctx, field, values, sizeof values, DIRTY_FRAGMENT);
 }
 
-void gl_blend_func_separate(Context *ctx, GLenum sfactorRGB, GLenum dfactorRGB, GLenum sfactorAlpha,
-                            GLenum dfactorAlpha)
+void blend_set_equations(Context *ctx, bool indexed, GLuint index, GLenum rgb, GLenum alpha)
 {
-    const GLenum factors[] = {sfactorRGB, dfactorRGB, sfactorAlpha, dfactorAlpha};
+    REQUIRE_DRAW_BUFFER(ctx, index);
+    GLenum suspect = equation_of(rgb) == UNKNOWN ? rgb : alpha;
+    REQUIRE(ctx, equation_of(suspect) != UNKNOWN, GL_INVALID_ENUM, "%s is not a blend equation", enum_name(suspect));
+    set_for_buffers(ctx, ctx->color.rgb.equation, indexed, index, rgb);
+    set_for_buffers(ctx, ctx->color.alpha.equation, indexed, index, alpha);
+}
+
+void blend_set_factors(Context *ctx, bool indexed, GLuint index, GLenum source_rgb, GLenum target_rgb,
+                       GLenum source_alpha, GLenum target_alpha)
+{
+    REQUIRE_DRAW_BUFFER(ctx, index);
+    const GLenum factors[] = {source_rgb, target_rgb, source_alpha, target_alpha};
     for (size_t i = 0; i < COUNT(factors); i++)
         REQUIRE(ctx, factor_of(factors[i]) != UNKNOWN && !(is_es(ctx) && reads_second_source(factors[i])),
                 GL_INVALID_ENUM, "%s is not a blend factor", enum_name(factors[i]));
-    STATE_SET(ctx, ctx->color.rgb.source, sfactorRGB, DIRTY_FRAGMENT);
-    STATE_SET(ctx, ctx->color.rgb.target, dfactorRGB, DIRTY_FRAGMENT);
-    STATE_SET(ctx, ctx->color.alpha.source, sfactorAlpha, DIRTY_FRAGMENT);
-    STATE_SET(ctx, ctx->color.alpha.target, dfactorAlpha, DIRTY_FRAGMENT);
+    set_for_buffers(ctx, ctx->color.rgb.source, indexed, index, source_rgb);
+    set_for_buffers(ctx, ctx->color.rgb.target, indexed, index, target_rgb);
+    set_for_buffers(ctx, ctx->color.alpha.source, indexed, index, source_alpha);
+    set_for_buffers(ctx, ctx->color.alpha.target, indexed, index, target_alpha);
 }
 
 void gl_blend_color(Context *ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
@@ -155,7 +172,7 @@ void gl_logic_op(Context *ctx, GLenum opcode)
 
 void gl_color_maski(Context *ctx, GLuint index, GLboolean r, GLboolean g, GLboolean b, GLboolean a)
 {
-    REQUIRE(ctx, index < MAX_COLOR_TARGETS, GL_INVALID_VALUE, "the index is not below GL_MAX_DRAW_BUFFERS");
+    REQUIRE_DRAW_BUFFER(ctx, index);
     const bool mask[] = {r, g, b, a};
     state_update(ctx, ctx->color.mask[index], mask, sizeof mask, DIRTY_FRAGMENT);
 }
@@ -199,13 +216,14 @@ bool blends_two_sources(const Context *ctx, unsigned index)
 {
     const ColorState *color = &ctx->color;
     return color->blend[index] &&
-           (reads_second_source(color->rgb.source) || reads_second_source(color->rgb.target) ||
-            reads_second_source(color->alpha.source) || reads_second_source(color->alpha.target));
+           (reads_second_source(color->rgb.source[index]) || reads_second_source(color->rgb.target[index]) ||
+            reads_second_source(color->alpha.source[index]) || reads_second_source(color->alpha.target[index]));
 }
 
-static BlendFunction blend_function(const struct BlendSide *side)
+static BlendFunction blend_function(const struct BlendSide *side, unsigned index)
 {
-    return (BlendFunction){equation_of(side->equation), factor_of(side->source), factor_of(side->target)};
+    return (BlendFunction){equation_of(side->equation[index]), factor_of(side->source[index]),
+                           factor_of(side->target[index])};
 }
 
 static uint32_t killed_samples(const MultisampleState *multisample)
@@ -249,14 +267,12 @@ void derive_fragment_state(const Context *ctx, const Target *target, FragmentSta
     constants->killed_samples = multisamples ? killed_samples(&ctx->multisample) : 0;
     memcpy(constants->blend_color, color->blend_color, sizeof constants->blend_color);
 
-    BlendState blend = {.color = blend_function(&color->rgb),
-                        .alpha = blend_function(&color->alpha),
-                        .has_logic_op = color->logic,
-                        .logic_op = color->logic_op - GL_CLEAR};
-    for (unsigned i = 0; i < MAX_COLOR_TARGETS; i++) {
-        blend.blends = color->blend[i] && !color->logic;
-        blend.color_mask = color_mask_bits(ctx, i);
+    for (unsigned i = 0; i < MAX_COLOR_TARGETS; i++)
         if (target->color[i].image)
-            fragment->blend[i] = blend;
-    }
+            fragment->blend[i] = (BlendState){.blends = color->blend[i] && !color->logic,
+                                              .color = blend_function(&color->rgb, i),
+                                              .alpha = blend_function(&color->alpha, i),
+                                              .has_logic_op = color->logic,
+                                              .logic_op = color->logic_op - GL_CLEAR,
+                                              .color_mask = color_mask_bits(ctx, i)};
 }

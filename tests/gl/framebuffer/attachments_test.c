@@ -127,12 +127,40 @@ static void attachments_describe_themselves(void **state)
     assert_raises(glInvalidateFramebuffer(GL_FRAMEBUFFER, 1, (GLenum[]){GL_COLOR}), GL_INVALID_ENUM);
 }
 
+static void each_draw_buffer_has_its_own_blending(void **state)
+{
+    (void)state;
+    make_framebuffer(GL_RGBA8, 0);
+    attach_renderbuffer(GL_COLOR_ATTACHMENT1, GL_RGBA8, 0);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    paint(0, 0, SIZE, SIZE, 0x99999999);
+    use_program(NULL, "layout(location = 0) out vec4 a; layout(location = 1) out vec4 b;"
+                      "void main() { a = b = vec4(0.2); }");
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glBlendEquationi(1, GL_FUNC_REVERSE_SUBTRACT);
+    glBlendFuncSeparatei(0, GL_ONE, GL_ONE, GL_ZERO, GL_ONE);
+    assert_raises(glBlendFunci(8, GL_ONE, GL_ONE), GL_INVALID_VALUE);
+    draw_everywhere();
+    assert_pixel(0, 0, 0xcccccc99);
+    glReadBuffer(GL_COLOR_ATTACHMENT1);
+    assert_pixel(0, 0, 0x66666666);
+    GLint equation;
+    glGetIntegeri_v(GL_BLEND_EQUATION_ALPHA, 1, &equation);
+    assert_int_equal(equation, GL_FUNC_REVERSE_SUBTRACT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CORE_TEST(each_rule_of_completeness),          CORE_TEST(drawing_follows_a_texture_whose_levels_move),
-        CORE_TEST(a_geometry_shader_chooses_the_face), CORE_TEST(a_clear_reaches_every_layer_of_each_attachment),
-        CORE_TEST(draw_buffers_route_the_outputs),     ES_TEST(attachments_describe_themselves),
+        CORE_TEST(each_rule_of_completeness),
+        CORE_TEST(drawing_follows_a_texture_whose_levels_move),
+        CORE_TEST(a_geometry_shader_chooses_the_face),
+        CORE_TEST(a_clear_reaches_every_layer_of_each_attachment),
+        CORE_TEST(draw_buffers_route_the_outputs),
+        ES_TEST(attachments_describe_themselves),
+        CORE_TEST(each_draw_buffer_has_its_own_blending),
+        ES_TEST(each_draw_buffer_has_its_own_blending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
