@@ -18,7 +18,7 @@ static Take *own_take(const Draw *draw)
     take->state = *facts->state;
     take->call = *facts->call;
     take->state.feedback = NULL;
-    take->state.counts_samples = true;
+    take->state.samples_passed = &draw->explainer->samples_passed;
     for (unsigned i = 0; i < MAX_ATTRIBUTES; i++)
         if (facts->stale_attributes >> i & 1)
             take->state.attributes[i] = (Attribute){0};
@@ -222,7 +222,7 @@ void examine_draw(Explainer *explainer, const DrawFacts *facts)
         return;
     }
     bool is_too_many = draw->number >= MOST_DRAWS && draw->number != inquiry->draw && !inquiry->trace;
-    frame->has_side_effects |= is_too_many || facts->state->feedback || facts->state->counts_samples;
+    frame->has_side_effects |= is_too_many || facts->state->feedback || facts->state->samples_passed;
     if (is_too_many) {
         if (draw->number == MOST_DRAWS)
             emit_problem(explainer, TEXT(draw, "only the first %d draws of a frame are examined", MOST_DRAWS));

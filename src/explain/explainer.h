@@ -65,7 +65,8 @@ struct Explainer {
     FindingListener *listener;
     void *user;
     Renderer *renderer;
-    Arena arena; /* of the current event */
+    _Atomic uint64_t samples_passed; /* by the take that it last drew */
+    Arena arena;                     /* of the current event */
     Frame frame;
     uint32_t frame_serial;
     bool has_had_error, has_had_failure;

@@ -96,12 +96,12 @@ uint64_t vertex_work(const DrawCall *call)
 uint64_t perform(const Draw *draw, const Take *take)
 {
     Renderer *renderer = draw->explainer->renderer;
-    uint64_t before = renderer_counts(renderer).samples_passed;
+    draw->explainer->samples_passed = 0;
     renderer_draw(renderer, &take->state, CHANGED_ALL, &take->call);
     renderer_flush(renderer);
     if (renderer_take_out_of_memory(renderer) || renderer_is_lost(renderer))
         give_up(draw->explainer);
-    uint64_t samples = renderer_counts(renderer).samples_passed - before;
+    uint64_t samples = draw->explainer->samples_passed;
     draw->explainer->work += WORK_OF_A_TAKE + vertex_work(&take->call) + samples;
     return DIVIDE_UP(samples, take->state.target.samples);
 }

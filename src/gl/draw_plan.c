@@ -164,7 +164,8 @@ static bool plan_rules(Context *ctx, DrawPlan *plan)
 {
     plan->modes = modes_of_api(ctx) & modes_of_geometry_shader(plan) & modes_of_feedback(ctx);
     plan->renders = plan->executable && condition_allows_rendering(ctx);
-    plan->state.counts_samples = ctx->queries.active[COUNTER_SAMPLES];
+    Query *occlusion = ctx->queries.active[COUNTER_SAMPLES];
+    plan->state.samples_passed = occlusion ? &occlusion->count : NULL;
     plan->state.feedback = plan->executable && feedback_applies(ctx) ? &plan->feedback : NULL;
     if (plan->state.feedback)
         plan_feedback(plan->executable->linked, &plan->feedback);

@@ -28,16 +28,20 @@ static bool is_boolean(GLenum target)
     return target == GL_ANY_SAMPLES_PASSED || target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE;
 }
 
-static uint64_t read_counter(Context *ctx, Counter counter)
+static uint64_t read_total(Context *ctx, Counter counter)
 {
-    renderer_flush(ctx->renderer);
+    context_finish(ctx);
+    if (counter == COUNTER_TIME)
+        return nanoseconds();
     RenderCounts counts = renderer_counts(ctx->renderer);
-    switch (counter) {
-    case COUNTER_SAMPLES: return counts.samples_passed;
-    case COUNTER_GENERATED: return counts.primitives_generated;
-    case COUNTER_WRITTEN: return counts.primitives_written;
-    default: return nanoseconds();
-    }
+    return counter == COUNTER_GENERATED ? counts.primitives_generated : counts.primitives_written;
+}
+
+/* Afterwards no recorded draw points to the query. */
+static void settle(Context *ctx, const Query *query)
+{
+    if (ctx->finishes < query->final_at)
+        context_finish(ctx);
 }
 
 void gl_gen_queries(Context *ctx, GLsizei n, GLuint *ids)
@@ -50,16 +54,17 @@ GLboolean gl_is_query(Context *ctx, GLuint id)
     return names_find(&ctx->queries.names, id) != NULL;
 }
 
-static void end_if_active(Context *ctx, Object *object)
+static void retire(Context *ctx, Object *object)
 {
     const Query *query = (Query *)object;
     if (query->active)
         gl_end_query(ctx, query->target);
+    settle(ctx, query);
 }
 
 void gl_delete_queries(Context *ctx, GLsizei n, const GLuint *ids)
 {
-    names_delete(ctx, &ctx->queries.names, n, ids, end_if_active);
+    names_delete(ctx, &ctx->queries.names, n, ids, retire);
 }
 
 void queries_free(Context *ctx)
@@ -98,8 +103,11 @@ void gl_begin_query(Context *ctx, GLenum target, GLuint id)
     Query *query = require_idle(ctx, id, target);
     if (!query)
         return;
+    settle(ctx, query);
     query->active = true;
-    query->start = read_counter(ctx, counter);
+    query->count = 0;
+    if (counter != COUNTER_SAMPLES)
+        query->start = read_total(ctx, counter);
     ctx->queries.active[counter] = object_retain(query);
     ctx->dirty |= DIRTY_RULES;
 }
@@ -117,8 +125,10 @@ void gl_end_query(Context *ctx, GLenum target)
         return;
     Query *query = active_query(ctx, counter, target);
     REQUIRE(ctx, query, GL_INVALID_OPERATION, "no query of %s is active", enum_name(target));
-    uint64_t counted = read_counter(ctx, counter) - query->start;
-    query->result = is_boolean(target) ? counted != 0 : counted;
+    if (counter == COUNTER_SAMPLES)
+        query->final_at = ctx->finishes + 1;
+    else
+        query->count = read_total(ctx, counter) - query->start;
     query->active = false;
     OBJECT_BIND(ctx->queries.active[counter], NULL);
     ctx->dirty |= DIRTY_RULES;
@@ -129,7 +139,7 @@ void gl_query_counter(Context *ctx, GLuint id, GLenum target)
     REQUIRE(ctx, target == GL_TIMESTAMP, GL_INVALID_ENUM, "the target must be GL_TIMESTAMP");
     Query *query = require_idle(ctx, id, target);
     if (query)
-        query->result = read_counter(ctx, COUNTER_TIME);
+        query->count = read_total(ctx, COUNTER_TIME);
 }
 
 void gl_get_queryiv(Context *ctx, GLenum target, GLenum pname, GLint *params)
@@ -150,7 +160,9 @@ void query_get_object(Context *ctx, GLuint name, GLenum parameter, GLenum type, 
     REQUIRE(ctx, !query->active, GL_INVALID_OPERATION, "query %u is active", name);
     REQUIRE(ctx, parameter == GL_QUERY_RESULT || parameter == GL_QUERY_RESULT_AVAILABLE, GL_INVALID_ENUM,
             "%s is not a parameter of a query", enum_name(parameter));
-    state_return(parameter == GL_QUERY_RESULT ? (GLint64)query->result : GL_TRUE, type, value);
+    settle(ctx, query);
+    GLint64 result = is_boolean(query->target) ? query->count != 0 : (GLint64)query->count;
+    state_return(parameter == GL_QUERY_RESULT ? result : GL_TRUE, type, value);
 }
 
 void gl_begin_conditional_render(Context *ctx, GLuint id, GLenum mode)
@@ -162,6 +174,7 @@ void gl_begin_conditional_render(Context *ctx, GLuint id, GLenum mode)
             "%s is not a way to wait", enum_name(mode));
     REQUIRE(ctx, (query->target == GL_SAMPLES_PASSED || is_boolean(query->target)) && !query->active,
             GL_INVALID_OPERATION, "query %u is not a finished occlusion query", id);
+    settle(ctx, query);
     ctx->queries.condition = object_retain(query);
     ctx->dirty |= DIRTY_RULES;
 }
@@ -175,7 +188,7 @@ void gl_end_conditional_render(Context *ctx)
 
 bool condition_allows_rendering(Context *ctx)
 {
-    return !ctx->queries.condition || ctx->queries.condition->result;
+    return !ctx->queries.condition || ctx->queries.condition->count;
 }
 
 static void *locate_timestamp(Context *ctx, GLenum name, GLuint index, StateValues *scratch)

@@ -1,6 +1,7 @@
 /* Queries, conditional rendering and sync objects.
  *
- * A query carries out the recorded work when it begins or ends, so results are always ready and nothing waits. */
+ * Draws add their samples to their own occlusion query, so recorded work is carried out only when its result is wanted.
+ * The other queries take differences of totals, and carry out the work when they begin and end. */
 #pragma once
 
 #include "gl/object.h"
@@ -12,7 +13,9 @@ typedef struct Query {
     Object object;
     GLenum target;
     bool active;
-    uint64_t start, result;
+    _Atomic uint64_t count;
+    uint64_t start;    /* the total when it began */
+    uint64_t final_at; /* the count is final once the context has had this many `finishes` */
 } Query;
 
 typedef struct QueryState {

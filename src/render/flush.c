@@ -145,10 +145,6 @@ static void run_tiles(Renderer *renderer, uint32_t first, uint32_t end)
     while (renderer->active_count)
         renderer->tile_lists[renderer->active_tiles[--renderer->active_count]].first = NULL;
     renderer->wide.first = NULL;
-    for (int i = 0; i < pool_size(); i++) {
-        renderer->counts.samples_passed += renderer->workers[i].samples_passed;
-        renderer->workers[i].samples_passed = 0;
-    }
 }
 
 void renderer_flush(Renderer *renderer)

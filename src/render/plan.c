@@ -142,7 +142,7 @@ static bool plan_tests(const Planner *p)
 {
     TestKey tests = tests_of(p), *early = &p->keys->cover.tests, *late = &p->keys->fragment.tests;
     const DepthStencilState *state = &tests.state;
-    bool writes_stencil = tests_write_stencil(state), counts = p->state->counts_samples;
+    bool writes_stencil = tests_write_stencil(state), counts = p->state->samples_passed;
     bool allows_early = !(state->depth_test && p->usage->writes[SLOT_FRAG_DEPTH]) && !has_centroid(p);
     bool kills = plan_killing(p);
     bool waits = !allows_early || (kills && (state->depth_write || writes_stencil || counts));
@@ -161,6 +161,7 @@ static bool plan_tests(const Planner *p)
     pixels->writes |= state->depth_write << ATTACHMENT_DEPTH | writes_stencil << ATTACHMENT_STENCIL;
     pixels->uses = pixels->writes | state->depth_test << ATTACHMENT_DEPTH | state->stencil_test << ATTACHMENT_STENCIL;
     pixels->reads_tile |= late->state.depth_test || late->state.stencil_test;
+    pixels->samples_passed = p->state->samples_passed;
     pixels->counts_early = counts && !waits;
     pixels->counts_late = p->keys->fragment.reports_bits = counts && waits;
     return waits || kills;
@@ -348,7 +349,7 @@ void plan_pipeline(Renderer *renderer, const DrawState *state, Keys *keys, Pixel
     bool overwrites = plan_colors(&p, renderer), has_color = pixels->writes;
     bool needs_shader = plan_tests(&p);
     last->rasterizes =
-        !state->raster.discard && !rect_is_empty(pixels->area) && (pixels->writes || state->counts_samples);
+        !state->raster.discard && !rect_is_empty(pixels->area) && (pixels->writes || state->samples_passed);
     last->shades = last->rasterizes && (has_color || needs_shader);
     keys->cover.writes_ids = renderer->defers_shading && has_color && overwrites && !needs_shader;
     if (last->shades)

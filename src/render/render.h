@@ -94,7 +94,6 @@ typedef struct RasterState {
 
 /* Totals that only grow; queries take differences. They are up to date after a flush. */
 typedef struct RenderCounts {
-    uint64_t samples_passed; /* by draws that count samples */
     uint64_t primitives_generated, primitives_written;
 } RenderCounts;
 
@@ -132,7 +131,7 @@ typedef struct DrawState {
     RasterState raster;
     FragmentState fragment;
     FragmentConstants constants;
-    bool counts_samples;
+    _Atomic uint64_t *samples_passed;     /* what the draw adds to by the next flush, and until then needs; or NULL */
     Feedback *feedback;                   /* or NULL */
     Attribute attributes[MAX_ATTRIBUTES]; /* only those that the vertex shader reads are looked at */
     StageBindings bindings[STAGE_COUNT];

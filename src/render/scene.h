@@ -65,6 +65,7 @@ typedef struct PixelPlan {
     const Routine *setup, *cover;
     const Routine *cover_tile; /* with `fills_tile`; only for targets that are large enough to gain by it */
     const Routine *visible;    /* only if shading is deferred */
+    _Atomic uint64_t *samples_passed;
     Rect area;
     PolygonOffset offset;
     uint32_t record_size;
@@ -202,7 +203,6 @@ typedef struct Capture {
 typedef struct Worker {
     struct Assembler *assembler;
     struct Tile *tile;
-    uint64_t samples_passed;
 } __attribute__((aligned(64))) Worker;
 
 struct Renderer {

@@ -59,8 +59,12 @@ static void shade_quads(Tile *tile, const PixelState *state)
     pad_quads(tile, group_size);
     uint32_t groups = tile->quad_count >> __builtin_ctz(group_size);
     run_fragment(tile, state, state->fragment, tile->quads, 4 * tile->quad_count);
-    for (uint32_t i = 0; state->plan->counts_late && i < groups; i++)
-        tile->worker->samples_passed += (uint64_t)__builtin_popcountll(tile->bits[i].all & tile->sample_bits);
+    if (state->plan->counts_late) {
+        uint64_t samples = 0;
+        for (uint32_t i = 0; i < groups; i++)
+            samples += (uint64_t)__builtin_popcountll(tile->bits[i].all & tile->sample_bits);
+        atomic_fetch_add_explicit(state->plan->samples_passed, samples, memory_order_relaxed);
+    }
     tile->first_group += groups;
     tile->quad_count = 0;
 }
@@ -137,7 +141,8 @@ static void cover_blocks(Tile *tile, const Routine *cover, uint32_t count)
     if (!state->fragment && !plan->counts_early)
         return;
     uint32_t samples = SIMD_CHOOSE(tile->renderer->isa, keep_blocks)(tile, count);
-    tile->worker->samples_passed += plan->counts_early ? samples : 0;
+    if (plan->counts_early)
+        atomic_fetch_add_explicit(plan->samples_passed, samples, memory_order_relaxed);
     if (!state->fragment)
         tile->block_count = before;
     if (tile->block_count == before)
@@ -273,7 +278,6 @@ void draw_tile(Renderer *renderer, uint32_t index, int worker)
     tile->rect = (Rect){x, y, x + TILE_SIZE, y + TILE_SIZE};
     tile->layer = index / renderer->columns / renderer->rows;
     tile->renderer = renderer;
-    tile->worker = &renderer->workers[worker];
     tile->loaded = tile->changed = 0;
     tile->failed = false;
     tile->sample_bits = ~0ULL >> 16 * (MAX_SAMPLES - renderer->target.samples);

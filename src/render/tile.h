@@ -20,7 +20,6 @@ enum {
 
 typedef struct Tile {
     Renderer *renderer;
-    Worker *worker;
     uint8_t *memory; /* records, then planes */
     size_t memory_size;
     Rect rect;

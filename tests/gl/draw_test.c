@@ -217,6 +217,35 @@ static void timers_and_fences_follow_the_work(void **state)
     assert_raises(glWaitSync(fence, 0, GL_TIMEOUT_IGNORED), GL_INVALID_VALUE);
 }
 
+/* Odd queries count after shading, since their shader may discard. */
+static void many_occlusion_queries_share_a_frame(void **state)
+{
+    (void)state;
+    const GLuint programs[] = {use_color_program(),
+                               use_program(NULL, "in vec2 uv; void main() { if (uv.y < 0.5) discard; }")};
+    GLuint queries[SIZE];
+    glEnable(GL_SCISSOR_TEST);
+    for (int i = 0; i < SIZE; i++) {
+        glUseProgram(programs[i % 2]);
+        glScissor(0, 0, i, SIZE);
+        queries[i] = begin_query(GL_SAMPLES_PASSED);
+        draw_everywhere();
+        glEndQuery(GL_SAMPLES_PASSED);
+        draw_everywhere();
+    }
+    glBeginQuery(GL_SAMPLES_PASSED, queries[1]); /* which starts again from 0 */
+    assert_int_equal(end_query(GL_SAMPLES_PASSED, queries[1]), 0);
+    for (int i = 2; i < SIZE; i++) {
+        GLuint samples = 0;
+        glGetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &samples);
+        assert_int_equal(samples, i * (i % 2 ? SIZE / 2 : SIZE));
+    }
+    glBeginQuery(GL_SAMPLES_PASSED, queries[0]);
+    draw_everywhere();
+    glDeleteQueries(SIZE, queries);
+    assert_pixel(0, 0, WHITE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +261,7 @@ int main(void)
         CORE_TEST(primitives_are_counted_past_the_buffer),
         CORE_TEST(occlusion_queries_count_and_condition),
         CORE_TEST(timers_and_fences_follow_the_work),
+        CORE_TEST(many_occlusion_queries_share_a_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
