@@ -1,7 +1,7 @@
 /* Allocating storage, and laying images out in it.
  *
  * Storage comes from calloc, which maps large blocks, so pages that nothing touches cost nothing.
- * Invariant: a level's memory reaches to a whole number of 4x2 texels, so a quad never leaves it. */
+ * Invariant: a level's memory reaches past its apron to a whole number of 4x2 texels, so a quad never leaves it. */
 #include "image/image.h"
 
 #include <stdlib.h>
@@ -60,8 +60,8 @@ static uint64_t lay_out(Image *image)
     for (unsigned index = 0; index < shape->levels; index++) {
         uint32_t width = MAX(shape->width >> index, 1), height = MAX(shape->height >> index, 1);
         uint32_t depth = MAX(shape->volume ? shape->depth >> index : shape->depth, 1);
-        uint64_t row = padded_row((uint64_t)ROUND_UP(width, 4) * shape->format.bytes);
-        uint64_t plane = padded_plane(row * ROUND_UP(height, 2), shape->samples), layer = plane * shape->samples;
+        uint64_t row = padded_row((uint64_t)ROUND_UP(width + 1, 4) * shape->format.bytes);
+        uint64_t plane = padded_plane(row * ROUND_UP(height + 1, 2), shape->samples), layer = plane * shape->samples;
         image->level[index] =
             (ImageLevel){width, height, depth, (uint32_t)size, (uint32_t)row, (uint32_t)plane, (uint32_t)layer};
         size = ROUND_UP(size + layer * depth, CACHE_LINE);

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "base/lock.h"
 #include "image/format.h"
 
 enum {
@@ -44,6 +45,11 @@ typedef struct Image {
     ImageLevel level[MAX_IMAGE_LEVELS];
     /* Tiles whose clear has not been written out (render/lazy.h). One allocation, freed with the image. */
     struct LazyClear *_Atomic lazy;
+    /* The rows whose apron is out of date (apron.h) start within these bytes of the storage. */
+    struct {
+        Lock lock;
+        _Atomic uint32_t begin, end;
+    } stale;
 } Image;
 
 Image *image_create(const ImageShape *shape); /* NULL if too large, or memory ran out */

@@ -176,17 +176,26 @@ uint32_t ir_evaluate(Op op, uint32_t a, uint32_t b, uint32_t c);
 size_t interpreter_scratch_size(const Code *code);
 void interpret(const Code *code, const void *const *arguments, void *scratch, RoutineRun *run);
 
+/* passes.c: the source form, flattened and put through each pass in turn. */
+Code ir_compile(Arena *arena, const Code *source, unsigned lanes);
+
+/* flatten.c: the flat form, not yet pruned. */
+Code ir_flatten(Arena *arena, const Code *written, unsigned lanes);
+
 /* prune.c: a copy without dead code. For the flat form, what does not change comes first. */
 Code ir_prune(Arena *arena, const Code *code);
-
-/* flatten.c */
-Code ir_flatten(Arena *arena, const Code *written, unsigned lanes);
 
 /* print.c */
 void ir_print(FILE *file, const Code *code);
 
 /* verify.c: the first instruction of a flat form that breaks a rule, or 0. */
 Value ir_verify(const Code *code);
+
+/* Whether its second operand is offsets from the first. */
+static inline bool op_has_offsets(unsigned op)
+{
+    return op == OP_gather || op == OP_scatter || op == OP_store_row || op == OP_load_block || op == OP_store_block;
+}
 
 static inline bool op_is_opener(unsigned op)
 {

@@ -137,7 +137,5 @@ Code ir_flatten(Arena *arena, const Code *written, unsigned lanes)
     Code flat = ir_code(f.ir);
     flat.lanes = lanes;
     flat.array_bytes = f.array_bytes;
-    flat = ir_prune(arena, &flat);
-    assert(!ir_verify(&flat));
     return flat;
 }

@@ -157,9 +157,6 @@ static void consider_loading(Allocator *a, Vector vector, uint32_t next_use, uin
 
 static void place_operands(Allocator *a, const Step *step, Place places[4])
 {
-    unsigned op = step->instr->op;
-    bool has_offsets = op == OP_gather || op == OP_scatter || op == OP_store_row || op == OP_load_block ||
-                       op == OP_store_block || op == OP_offset_pointer;
     uint32_t pinned = 0;
     for (int i = 0; i < 4; i++)
         if (a->states[step->operands[i]].in != NO_REGISTER)
@@ -167,7 +164,7 @@ static void place_operands(Allocator *a, const Step *step, Place places[4])
     for (int i = 0; i < 4; i++) {
         Vector vector = step->operands[i];
         State *state = &a->states[vector];
-        if (i == 1 && has_offsets && (op != OP_offset_pointer || state->home.kind)) {
+        if (i == 1 && (step_reads_offsets(step) || (step->instr->op == OP_offset_pointer && state->home.kind))) {
             store(a, state);
             places[i] = state->home;
             continue;
@@ -200,6 +197,19 @@ static void define(Allocator *a, const Step *step, unsigned r)
     occupy(a, r, step->result);
     if (step->result_use == NEVER)
         release(a, step->result);
+    else if (step->makes_offsets)
+        store(a, &a->states[step->result]);
+}
+
+/* Offsets are read from memory, so one that is next used as such has no need of its register. */
+static void vacate_offsets(Allocator *a, const Step *step, Vector vector)
+{
+    State *state = &a->states[vector];
+    if (!state->live || !state->home.kind || state->next_use == NEVER)
+        return;
+    const Step *next = step + (state->next_use - a->now);
+    if (step_reads_offsets(next) && next->operands[1] == vector)
+        vacate(a, state);
 }
 
 static void operate(Allocator *a, const Step *step)
@@ -211,6 +221,9 @@ static void operate(Allocator *a, const Step *step)
     backend_operate(a->backend, step->instr, step->part, r, places);
     if (step->result)
         define(a, step, r);
+    vacate_offsets(a, step, step->result);
+    vacate_offsets(a, step, step->operands[0]);
+    vacate_offsets(a, step, step->operands[1]);
 }
 
 static void copy(Allocator *a, const Step *step)

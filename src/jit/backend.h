@@ -43,6 +43,13 @@ void backend_begin_body(Backend *backend);
 MachineCode backend_finish(Backend *backend, uint32_t slot_count);
 
 void backend_move(Backend *backend, Place to, Place from);
+/* Such a count is part of the instruction, and has no place. */
+static inline bool shifts_by_constant(const Code *code, const Instr *instr)
+{
+    return (instr->op == OP_shl || instr->op == OP_shr || instr->op == OP_sar) &&
+           code->instrs[instr->args[1]].op == OP_constant;
+}
+
 /* The operands' places are by the instruction's own numbering; the offsets of a gather or scatter are in memory. */
 void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsigned result, const Place places[4]);
 

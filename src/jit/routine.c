@@ -26,31 +26,33 @@ struct Routine {
     Entry *entry;
 };
 
-/* Wider routines hide more latency, most of all around a loop or along pure arithmetic, until the code outgrows the
- * processor's cache of decoded instructions. */
+/* Wider routines hide more latency, most of all around a loop of arithmetic, until the code outgrows the processor's
+ * cache of decoded instructions. They also take longer to compile, and idle more at the end of a call. */
 static unsigned choose_lanes(const Code *flat, Isa isa, bool runs_long)
 {
-    enum { SHORT = 200, SHORT_CHAIN = 1200, LONG = 2000, LONG_LOOP = 20000 }; /* machine instructions for one vector */
+    enum { BUDGET = 9000, WIDEST_BUDGET = 5000 }; /* machine instructions */
     unsigned size = 0, vector_lanes = backend_lanes(isa);
     bool loops = false, gathers = false;
     for (Value at = flat->body; at < flat->count; at++) {
-        size += flat->instrs[at].op == OP_gather ? flat->instrs[at].pieces * vector_lanes / 2 : 1;
-        gathers |= flat->instrs[at].op == OP_gather;
-        loops |= flat->instrs[at].op == OP_loop;
+        const Instr *instr = &flat->instrs[at];
+        size += instr->op == OP_gather ? instr->pieces * vector_lanes / 2 : 1;
+        gathers |= instr->op == OP_gather && instr->pieces > 1;
+        loops |= instr->op == OP_loop;
     }
-    unsigned widest = loops || (runs_long && !gathers) ? SHORT_CHAIN : runs_long ? SHORT : 0;
-    unsigned vectors = size < widest ? 4 : size < (loops ? LONG_LOOP : LONG) ? 2 : 1;
-    return isa == ISA_PORTABLE ? 16 : MAX(vectors * vector_lanes, 16U);
+    unsigned vectors = loops && !gathers && 8 * size < WIDEST_BUDGET ? 8 : loops || runs_long ? 4 : 2;
+    while (vectors > 1 && vectors * size > BUDGET)
+        vectors /= 2;
+    return isa == ISA_PORTABLE ? 16 : CLAMP(vectors * vector_lanes, 16U, (unsigned)IR_MAX_LANES);
 }
 
 static Code flatten(Arena *arena, const Code *source, const RoutineOptions *options, Isa isa)
 {
     unsigned lanes = options->lanes;
-    Code flat = ir_flatten(arena, source, lanes ? lanes : 32);
+    Code flat = ir_compile(arena, source, lanes ? lanes : 32);
     if (!lanes)
         lanes = choose_lanes(&flat, isa, options->runs_long);
     if (flat.array_bytes && lanes != flat.lanes) /* only the layout of arrays depends on the width */
-        return ir_flatten(arena, source, lanes);
+        return ir_compile(arena, source, lanes);
     flat.lanes = lanes;
     return flat;
 }

@@ -1,10 +1,10 @@
 /* Ordering the parts of a wide routine.
  *
  * Shaders wait on latency, so the parts should overlap; but alternating them at every instruction multiplies the
- * registers in use. So each part gets a short run of instructions in turn, and the processor does the overlapping. */
+ * registers in use. So each part gets a run of instructions in turn, and the processor does the overlapping. */
 #include "jit/schedule.h"
 
-enum { RUN_LENGTH = 4 };
+enum { RUN_LATENCY = 64 }; /* about as much as the processor can look past */
 
 typedef struct Scheduler {
     Arena *arena;
@@ -51,7 +51,8 @@ static void add_operation(Scheduler *s, Value value, unsigned part)
         return;
     const Instr *instr = &s->code->instrs[value];
     Step step = {.instr = instr, .part = (uint8_t)part, .result = vector_of(s, value, part)};
-    for (unsigned i = 0; i < op_info[instr->op].arity; i++)
+    unsigned operands = shifts_by_constant(s->code, instr) ? 1 : op_info[instr->op].arity;
+    for (unsigned i = 0; i < operands; i++)
         step.operands[i] = vector_of(s, instr->args[i], part);
     add(s, step);
 }
@@ -111,6 +112,21 @@ static bool is_placed(const Instr *instr)
     return (op_info[instr->op].flags & PLACED) || instr->op == OP_any;
 }
 
+/* Offsets go through memory, and loads that wait for them clog the processor. So every part makes its offsets before
+ * any part uses them. */
+static bool joins_run(const Instr *instr, Value run)
+{
+    return !is_placed(instr) && !(op_has_offsets(instr->op) && instr->args[1] >= run);
+}
+
+/* Roughly, and in units of the quickest operation. */
+static unsigned latency_of(Op op)
+{
+    if (op == OP_fdiv || op == OP_fsqrt)
+        return 6;
+    return op <= OP_fmul || (op >= OP_ffma && op <= OP_ffnma) ? 2 : 1;
+}
+
 static void add_range(Scheduler *s, Value begin, Value end)
 {
     while (begin < end) {
@@ -118,9 +134,9 @@ static void add_range(Scheduler *s, Value begin, Value end)
             add_placed(s, begin++);
             continue;
         }
-        Value stop = begin;
-        while (stop < end && stop - begin < RUN_LENGTH && !is_placed(&s->code->instrs[stop]))
-            stop++;
+        Value stop = begin + 1;
+        for (unsigned time = 0; stop < end && time < RUN_LATENCY && joins_run(&s->code->instrs[stop], begin); stop++)
+            time += latency_of(s->code->instrs[stop].op);
         for (unsigned part = 0; part < s->out.parts; part++)
             for (Value at = begin; at < stop; at++)
                 add_operation(s, at, part);
@@ -131,6 +147,7 @@ static void add_range(Scheduler *s, Value begin, Value end)
 static void link_uses(Scheduler *s)
 {
     uint32_t *upcoming = arena_take(s->arena, s->out.vector_count * sizeof *upcoming, 4);
+    bool *are_offsets = ARENA_ARRAY(s->arena, bool, s->out.vector_count);
     for (uint32_t i = 0; i < s->out.vector_count; i++)
         upcoming[i] = NEVER;
     for (uint32_t at = s->out.steps.count; at--;) {
@@ -138,6 +155,8 @@ static void link_uses(Scheduler *s)
         step->result_use = upcoming[step->result];
         for (int i = 0; i < 4; i++)
             step->next_use[i] = upcoming[step->operands[i]];
+        step->makes_offsets = are_offsets[step->result];
+        are_offsets[step->operands[1]] |= step_reads_offsets(step);
         for (int i = 0; i < 4; i++)
             upcoming[step->operands[i]] = at;
     }

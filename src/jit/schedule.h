@@ -20,9 +20,15 @@ typedef enum StepKind {
 typedef struct Step {
     const Instr *instr;
     uint8_t kind, part;
+    bool makes_offsets; /* a later step reads the result as such */
     Vector result, operands[4];
     uint32_t result_use, next_use[4]; /* the next step that reads each, or NEVER */
 } Step;
+
+static inline bool step_reads_offsets(const Step *step)
+{
+    return step->kind == STEP_OPERATE && op_has_offsets(step->instr->op);
+}
 
 typedef struct Schedule {
     LIST(Step) steps;

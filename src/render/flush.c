@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/pages.h"
+#include "image/apron.h"
 #include "render/scene.h"
 
 enum {
@@ -147,6 +148,15 @@ static void run_tiles(Renderer *renderer, uint32_t first, uint32_t end)
     renderer->wide.first = NULL;
 }
 
+static void note_drawing(const Renderer *renderer)
+{
+    const Target *target = &renderer->target;
+    Rect area = {0, 0, (int32_t)target->width, (int32_t)target->height};
+    for (int i = 0; i < ATTACHMENT_COUNT; i++)
+        if (renderer->attachments[i].slice.image)
+            apron_note_area(renderer->attachments[i].slice, target->layers, area);
+}
+
 void renderer_flush(Renderer *renderer)
 {
     if (!renderer->hold_count && !renderer->batch_count)
@@ -159,6 +169,8 @@ void renderer_flush(Renderer *renderer)
         end = run_geometry(renderer, first);
         run_tiles(renderer, first, end);
     }
+    if (renderer->batch_count)
+        note_drawing(renderer);
     scene_release_holds(renderer);
     arena_reset(&renderer->arena);
     renderer->batch_count = 0;

@@ -1,6 +1,7 @@
 /* What a scene keeps alive, and how it uses each storage: the basis of every hazard check. */
 #include <stdlib.h>
 
+#include "image/apron.h"
 #include "render/lazy.h"
 #include "render/scene.h"
 
@@ -138,4 +139,6 @@ void renderer_sync_image(Renderer *renderer, Image *image, Access access)
 {
     renderer_sync_storage(renderer, image->storage, access);
     lazy_settle(image);
+    if (access & ACCESS_WRITE)
+        apron_note_image(image);
 }

@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/pool.h"
 #include "base/simd.h"
+#include "image/apron.h"
 
 enum { SETTLE_COST = 1000 /* rough nanoseconds a tile */ };
 
@@ -50,6 +51,7 @@ bool lazy_clear(Image *image, const uint32_t texel[4])
     memcpy(lazy->texel, texel, sizeof lazy->texel);
     memset(lazy->marked, true, (size_t)columns * rows);
     lazy->any_marked = true;
+    apron_note_image(image);
     return true;
 }
 

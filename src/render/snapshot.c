@@ -2,11 +2,13 @@
  *
  * Only what changed is looked at, and a snapshot that comes out equal to the last one is the last one. So draws
  * that differ only in their vertex uniforms share a PixelState, and their triangles are drawn together. */
+#include "image/apron.h"
 #include "render/lazy.h"
 #include "render/scene.h"
 
-/* Routines for large triangles are compiled only where they are likely to repay it: these are counts of tiles. */
-enum { WORTH_COVER_TILE = 32, WORTH_BLOCK_FRAGMENT = 64 };
+/* Routines for long runs and large triangles are compiled only where they are likely to repay it: these are counts of
+ * tiles. */
+enum { WORTH_COVER_TILE = 32, WORTH_LONG_RUNS = 64 };
 
 static const uint8_t zeros[64];
 
@@ -198,11 +200,26 @@ static Routine *held_variant(Renderer *renderer, Program *program, Stage stage)
     size_t size = kinds[stage].samplers - kinds[stage].key +
                   (shader ? shader_info(shader)->sampler_count : 0) * sizeof(SamplerKey);
     RoutineOptions options = {.name = kinds[stage].name,
-                              .runs_long = stage == STAGE_FRAGMENT && renderer->keys.fragment.by_blocks};
+                              .runs_long = stage == STAGE_FRAGMENT && renderer->keys.fragment.runs_long};
     if (stage == STAGE_FRAGMENT && renderer->keys.fragment.reports_bits)
         options.lanes = 16;
     return held(renderer,
                 cache_routine(&program->variants[stage], variant.key, size, kinds[stage].write, &variant, &options));
+}
+
+/* The first fragment routine is the quickest to compile. Once it has been used enough, two others take over. */
+static Routine *best_fragment(Renderer *renderer, Program *program, Routine *first)
+{
+    FragmentKey *key = &renderer->keys.fragment;
+    renderer->last.block_fragment = NULL;
+    if (key->reports_bits || !routine_is_used_more_than(first, renderer->tile_count, WORTH_LONG_RUNS))
+        return first;
+    key->runs_long = key->by_blocks = true;
+    renderer->last.block_fragment = held_variant(renderer, program, STAGE_FRAGMENT);
+    key->by_blocks = false;
+    Routine *by_quads = held_variant(renderer, program, STAGE_FRAGMENT);
+    key->runs_long = false;
+    return by_quads ? by_quads : first;
 }
 
 static bool find_variant(Renderer *renderer, Program *program, Stage stage)
@@ -211,13 +228,8 @@ static bool find_variant(Renderer *renderer, Program *program, Stage stage)
     if (last->routines[stage])
         return true;
     Routine *routine = held_variant(renderer, program, stage);
-    FragmentKey *key = &renderer->keys.fragment;
-    if (stage == STAGE_FRAGMENT) {
-        key->by_blocks = routine && !key->reports_bits &&
-                         routine_is_used_more_than(routine, renderer->tile_count, WORTH_BLOCK_FRAGMENT);
-        last->block_fragment = key->by_blocks ? held_variant(renderer, program, stage) : NULL;
-        key->by_blocks = false;
-    }
+    if (routine && stage == STAGE_FRAGMENT)
+        routine = best_fragment(renderer, program, routine);
     return (last->routines[stage] = routine);
 }
 
@@ -243,9 +255,13 @@ static void sync_textures(Renderer *renderer, const DrawState *state)
 {
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         const Shader *shader = state->program->shaders[stage];
-        for (unsigned i = 0; shader && i < shader_info(shader)->sampler_count; i++)
-            if (state->bindings[stage].textures[i].image)
-                renderer_sync_image(renderer, state->bindings[stage].textures[i].image, ACCESS_READ);
+        for (unsigned i = 0; shader && i < shader_info(shader)->sampler_count; i++) {
+            const TextureBinding *binding = &state->bindings[stage].textures[i];
+            if (binding->image)
+                renderer_sync_image(renderer, binding->image, ACCESS_READ);
+            if (binding->image && sampler_needs_apron(&binding->sampler))
+                apron_renew(binding->image);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
  *
  * Reading never writes a lazy clear out: a run of marked tiles is filled straight into the destination, with the
  * clear's texel converted once. */
+#include "image/apron.h"
 #include "render/lazy.h"
 #include "render/transfer_rows.h"
 
@@ -142,6 +143,7 @@ void transfer_prepare_write(Renderer *renderer, const ImageSlice *slice, Rect ar
 {
     Image *image = slice->image;
     renderer_sync_storage(renderer, image->storage, ACCESS_WRITE);
+    apron_note_area(*slice, 1, area);
     if (!image->lazy)
         return;
     if (image_is_covered(image, area))

@@ -119,6 +119,7 @@ typedef struct FragmentKey {
     uint8_t point_coordinate_word, stipple_word, outline_word, primitive_id_word; /* each 1 + its hot word, or 0 */
     bool polygon_stipple, clamp_colors, alpha_to_coverage, alpha_to_one, alpha_test;
     uint8_t alpha_compare;
+    bool runs_long;    /* see RoutineOptions */
     bool by_blocks;    /* see write_fragment_routine */
     bool reports_bits; /* the samples that passed; then it must run 16 lanes */
     struct ColorKey {

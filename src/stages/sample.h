@@ -70,6 +70,9 @@ typedef struct SamplerData {
     SamplerLevel level[MAX_IMAGE_LEVELS + 1];
 } SamplerData;
 
+/* Whether the image's apron (image/apron.h) must be up to date. */
+bool sampler_needs_apron(const SamplerState *state);
+
 /* Sets every byte of both. */
 void sampler_describe(const TextureBinding *binding, SamplerKey *key, SamplerData *data);
 

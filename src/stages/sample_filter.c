@@ -95,13 +95,12 @@ void color_to_rgba(const Lookup *lookup, Color color, Value rgba[4])
 Weight weight_at(const Lookup *lookup, Value position)
 {
     Ir *ir = lookup->ir;
-    Weight weight = {.is_nonzero = has_fraction(ir, position)};
-    if (lookup->arithmetic == IN_PAIRS) {
+    Value fraction = ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1));
+    Weight weight = {.is_nonzero = ir_igt(ir, fraction, ir_int(ir, 0))};
+    if (lookup->arithmetic == IN_PAIRS)
         weight.amount = ir_shr16(ir, ir_bytes(ir, position, IR_BYTES(IR_ZERO_BYTE, 0, IR_ZERO_BYTE, 0)), 1);
-    } else {
-        Value fraction = ir_i2f(ir, ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1)));
-        weight.amount = ir_fmul(ir, fraction, ir_float(ir, 1.0F / FRACTION_ONE));
-    }
+    else
+        weight.amount = ir_fmul(ir, ir_i2f(ir, fraction), ir_float(ir, 1.0F / FRACTION_ONE));
     return weight;
 }
 
@@ -145,20 +144,19 @@ Value texel_address(const Lookup *lookup, const Level *level, const Value index[
 Footprint find_footprint(const Lookup *lookup, const Level *level)
 {
     Ir *ir = lookup->ir;
-    Value layer = lookup->layer ? ir_umin(ir, lookup->layer, level->last[2]) : 0;
-    Value start = texel_address(lookup, level, (Value[3]){[2] = layer});
-    Footprint footprint = {0};
+    Footprint footprint = {.row_step = level->is_base ? level->row_stride : 0};
+    Value index[2][3] = {{[2] = lookup->layer ? ir_umin(ir, lookup->layer, level->last[2]) : 0}};
     for (unsigned axis = 0; axis < lookup->axes; axis++) {
         Taps taps = find_taps(lookup, level, axis);
-        for (unsigned tap = 0; tap < (lookup->linear ? 2 : 1); tap++) {
-            Value step = step_along(lookup, level, axis, taps.index[tap]);
-            footprint.step[axis][tap] = axis == 0 ? ir_iadd(ir, start, step) : step;
-            footprint.outside[axis][tap] = taps.outside[tap];
-        }
+        index[0][axis] = taps.index[0];
+        index[1][axis] = taps.index[axis == 2];
+        memcpy(footprint.outside[axis], taps.outside, sizeof taps.outside);
         if (lookup->linear)
             footprint.weight[axis] = weight_at(lookup, taps.position);
-        if (axis == 0)
-            footprint.apart = taps.apart;
+    }
+    for (unsigned z = 0; z < (lookup->axes == 3 && lookup->linear ? 2 : 1); z++) {
+        Value address = footprint.address[z][0] = texel_address(lookup, level, index[z]);
+        footprint.address[z][1] = footprint.row_step ? address : ir_iadd(ir, address, level->row_stride);
     }
     return footprint;
 }
@@ -193,34 +191,22 @@ static Color color_or_border(const Lookup *lookup, Value *words, Value outside)
     return color_of_texel(lookup, words);
 }
 
-static void gather_pair(const Lookup *lookup, Value address, Value *first, Value *second)
+/* Texels that are too large to share a gather are read apart. */
+static void gather_pair(const Lookup *lookup, Value texels, Value address, Value *first, Value *second)
 {
     Ir *ir = lookup->ir;
     const Format *format = &lookup->key->format;
+    if (format->bytes > 8 || !lookup->linear) {
+        texel_gather(ir, format, texels, address, first);
+        return;
+    }
     Value words[4];
-    ir_gather_words(ir, MEMORY_FIXED, lookup->texels, address, 0, DIVIDE_UP(format->bytes, 2U), words);
+    ir_gather_words(ir, MEMORY_FIXED, texels, address, 0, DIVIDE_UP(format->bytes, 2U), words);
     unsigned count = format_words(format);
     for (unsigned word = 0; word < count; word++) {
         first[word] = words[word];
         second[word] = format->bytes < 4 ? ir_shr(ir, words[0], ir_int(ir, 8U * format->bytes)) : words[count + word];
     }
-}
-
-/* Reads the second texels again, from where they really are, if some lane's pair spans the level's edge. */
-static void repair_pair(const Lookup *lookup, const Footprint *footprint, Value row, Value *second)
-{
-    Ir *ir = lookup->ir;
-    unsigned count = format_words(&lookup->key->format);
-    Variable repaired[2];
-    for (unsigned word = 0; word < count; word++)
-        repaired[word] = ir_variable(ir, second[word]);
-    ir_if(ir, ir_any(ir, footprint->apart));
-    texel_gather(ir, &lookup->key->format, lookup->texels, ir_iadd(ir, row, footprint->step[0][1]), second);
-    for (unsigned word = 0; word < count; word++)
-        ir_set(ir, repaired[word], second[word]);
-    ir_end_if(ir);
-    for (unsigned word = 0; word < count; word++)
-        second[word] = ir_get(ir, repaired[word]);
 }
 
 /* Images without levels are often read at their texels' centres, on one axis at least, as are images whose lanes
@@ -234,32 +220,31 @@ static bool may_skip(const Lookup *lookup, unsigned axis)
 
 /* The taps that have been chosen on the higher axes. */
 typedef struct Choice {
-    Value address, outside;
+    unsigned tap[3];
+    Value outside;
 } Choice;
 
 static Color filter_axis(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice choice);
 
-/* The colour at one of an axis's two taps, filtered on the axes below it. On the first axis, tap 0 leaves the words
+/* The colour at one of an axis's two taps, filtered on the axes below it. On the first axis, tap 0 may leave the words
  * of the texel that follows it in `neighbour`, for tap 1. */
-static Color color_at_tap(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice above, unsigned tap,
+static Color color_at_tap(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice choice, unsigned tap,
                           Value *neighbour)
 {
     Ir *ir = lookup->ir;
-    Value outside = either(ir, above.outside, footprint->outside[axis][tap]), words[MAX_TEXEL_WORDS] = {0};
-    bool in_pairs = axis == 0 && lookup->linear && lookup->key->format.bytes <= 8;
-    if (in_pairs && tap == 1) {
-        if (footprint->apart)
-            repair_pair(lookup, footprint, above.address, neighbour);
-        return color_or_border(lookup, neighbour, outside);
-    }
-    Value address = ir_iadd(ir, above.address, footprint->step[axis][tap]);
+    const Format *format = &lookup->key->format;
+    choice.tap[axis] = tap;
+    choice.outside = either(ir, choice.outside, footprint->outside[axis][tap]);
     if (axis > 0)
-        return filter_axis(lookup, footprint, axis - 1, (Choice){address, outside});
-    if (in_pairs)
-        gather_pair(lookup, address, words, neighbour);
-    else
-        texel_gather(ir, &lookup->key->format, lookup->texels, address, words);
-    return color_or_border(lookup, words, outside);
+        return filter_axis(lookup, footprint, axis - 1, choice);
+    Value address = footprint->address[choice.tap[2]][choice.tap[1]], texels = lookup->texels, words[MAX_TEXEL_WORDS];
+    if (choice.tap[1] && footprint->row_step)
+        texels = ir_offset_pointer(ir, texels, footprint->row_step);
+    if (tap == 0)
+        gather_pair(lookup, texels, address, words, neighbour);
+    else if (!neighbour[0])
+        texel_gather(ir, format, ir_offset_pointer(ir, texels, ir_int(ir, format->bytes)), address, neighbour);
+    return color_or_border(lookup, tap ? neighbour : words, choice.outside);
 }
 
 static Color filter_axis(const Lookup *lookup, const Footprint *footprint, unsigned axis, Choice choice)
@@ -282,5 +267,5 @@ static Color filter_axis(const Lookup *lookup, const Footprint *footprint, unsig
 
 Color filter_footprint(const Lookup *lookup, const Footprint *footprint)
 {
-    return filter_axis(lookup, footprint, lookup->axes - 1, (Choice){.address = ir_int(lookup->ir, 0)});
+    return filter_axis(lookup, footprint, lookup->axes - 1, (Choice){0});
 }

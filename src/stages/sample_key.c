@@ -58,6 +58,12 @@ static void describe_wraps(const SamplerState *state, SamplerKey *key, SamplerDa
     }
 }
 
+bool sampler_needs_apron(const SamplerState *state)
+{
+    return (state->magnify == FILTER_LINEAR || state->minify == FILTER_LINEAR) &&
+           (state->wrap[0] != WRAP_CLAMP_TO_EDGE || state->wrap[1] != WRAP_CLAMP_TO_EDGE);
+}
+
 void sampler_describe(const TextureBinding *binding, SamplerKey *key, SamplerData *data)
 {
     memset(key, 0, sizeof *key);

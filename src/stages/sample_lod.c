@@ -6,7 +6,7 @@
 Level load_level(const Lookup *lookup, Value index, bool per_quad)
 {
     enum { WORDS = sizeof(SamplerLevel) / sizeof(uint32_t) };
-    static_assert(sizeof(Level) == WORDS * sizeof(Value) && WORDS == 8, "a level is two rows of four words");
+    static_assert(offsetof(Level, is_base) == WORDS * sizeof(Value) && WORDS == 8, "a level is two rows of four words");
     Ir *ir = lookup->ir;
     int32_t table = lookup->data_offset + (int32_t)offsetof(SamplerData, level);
     Value words[WORDS], offsets = index ? ir_shl(ir, index, ir_int(ir, 5)) : 0;
@@ -22,8 +22,8 @@ Level load_level(const Lookup *lookup, Value index, bool per_quad)
             ir_gather_words(ir, MEMORY_FIXED, lookup->data, offsets, table + 4 * first, 4, words + first);
         }
     }
-    Level level;
-    memcpy(&level, words, sizeof level);
+    Level level = {.is_base = !index};
+    memcpy(&level, words, sizeof words);
     return level;
 }
 

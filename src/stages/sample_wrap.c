@@ -9,11 +9,6 @@ static Value size_of(Ir *ir, Value last)
     return ir_fadd(ir, ir_i2f(ir, last), ir_float(ir, 1));
 }
 
-Value has_fraction(Ir *ir, Value position)
-{
-    return ir_igt(ir, ir_and(ir, position, ir_int(ir, FRACTION_ONE - 1)), ir_int(ir, 0));
-}
-
 static Value centre_of_texel(Ir *ir, Value u)
 {
     return ir_fadd(ir, ir_ffloor(ir, u), ir_float(ir, 0.5F));
@@ -115,9 +110,8 @@ static Taps repeating_taps(const Lookup *lookup, Value last, unsigned axis)
     Taps taps = {.position = ir_f2i_round(ir, position_of(lookup, last, axis))};
     Value first = ir_sar(ir, taps.position, ir_int(ir, FRACTION_BITS));
     taps.index[0] = masks ? ir_and(ir, first, last) : ir_umin(ir, first, last); /* -1 becomes the last */
-    taps.apart = ir_ieq(ir, taps.index[0], last);
     Value next = ir_iadd(ir, taps.index[0], ir_int(ir, 1));
-    taps.index[1] = masks ? ir_and(ir, next, last) : ir_andnot(ir, taps.apart, next);
+    taps.index[1] = masks ? ir_and(ir, next, last) : ir_andnot(ir, ir_ieq(ir, taps.index[0], last), next);
     return taps;
 }
 
@@ -128,7 +122,6 @@ static Taps bordered_taps(const Lookup *lookup, const Level *level, unsigned axi
     Value first = ir_sar(ir, taps.position, ir_int(ir, FRACTION_BITS));
     place_tap(ir, &taps, 0, first, level->last[axis]);
     place_tap(ir, &taps, 1, ir_iadd(ir, first, ir_int(ir, 1)), level->last[axis]);
-    taps.apart = ir_and(ir, ir_ieq(ir, first, ir_int(ir, UINT32_MAX)), has_fraction(ir, taps.position));
     return taps;
 }
 

@@ -2,7 +2,7 @@
  * levels, sample_wrap.c at which texels, and sample_filter.c reads and mixes them; sample_cube.c knows the faces.
  *
  * Invariant: every index passes a mask or a clamp against the level's own size before it becomes an address, so
- * every lane reads inside the image, whatever its coordinates and whether or not it is running. */
+ * every lane reads inside the image or its apron, whatever its coordinates and whether or not it is running. */
 #pragma once
 
 #include "stages/sample.h"
@@ -42,6 +42,7 @@ typedef struct Lookup {
 /* A SamplerLevel, for each lane. */
 typedef struct Level {
     Value offset, row_stride, last[3], layer_stride, sample_stride, last_sample;
+    bool is_base; /* in every lane */
 } Level;
 
 /* sample_lod.c */
@@ -69,15 +70,12 @@ Level load_level(const Lookup *lookup, Value index, bool per_quad);
 
 /* The two texels that a coordinate lies between on one axis. Without linear filtering there is only the first. */
 typedef struct Taps {
-    Value index[2];   /* always inside the level */
+    Value index[2]; /* always inside the level. Within a layer, the apron lets what follows the first be the second. */
     Value outside[2]; /* whether the border stands in for it; or no value */
     Value position;   /* its low FRACTION_BITS are the weight of the second */
-    Value apart;      /* whether the second matters and does not follow the first in memory; or no value */
 } Taps;
 
 Taps find_taps(const Lookup *lookup, const Level *level, unsigned axis);
-
-Value has_fraction(Ir *ir, Value position);
 
 /* The distance from the first texel's centre, with FRACTION_BITS, from -1 texel to one past the last. */
 Value unwrapped_position(const Lookup *lookup, const Level *level, unsigned axis);
@@ -95,9 +93,11 @@ Weight weight_at(const Lookup *lookup, Value position);
 /* A weight of 0 gives exactly `from`. */
 Color mix_colors(const Lookup *lookup, Color from, Color to, Weight weight);
 
-/* The texels of one level that a lookup mixes. A texel's address is the sum of one step from each axis. */
+/* The texels of one level that a lookup mixes. */
 typedef struct Footprint {
-    Value step[3][2], outside[3][2], apart;
+    Value address[2][2]; /* of the first texel in each row, by the taps on the third and second axes */
+    Value row_step;      /* from the first row's pointer to the second's, if they share their addresses; or no value */
+    Value outside[3][2];
     Weight weight[3];
 } Footprint;
 

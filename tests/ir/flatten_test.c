@@ -31,7 +31,7 @@ static void finish(Fixture *f, Value result)
 {
     ir_store_lanes(f->ir, ir_stream(f->ir, ir_argument(f->ir, 2), 4), 0, result);
     Code source = ir_code(f->ir);
-    f->flat = ir_flatten(&f->arena, &source, 16);
+    f->flat = ir_compile(&f->arena, &source, 16);
     assert_int_equal(ir_verify(&f->flat), 0);
 }
 

@@ -1,6 +1,7 @@
 /* Random textures, samplers and lookups, against sample_reference.c. */
 #include "columns.h"
 #include "formats.h"
+#include "image/apron.h"
 #include "sample_reference.h"
 
 enum { COORDINATE = 0, REFERENCE = 3, LOD, DDX, DDY = DDX + 3, OFFSET = DDY + 3 };
@@ -43,6 +44,10 @@ static void run_case(Case *test)
     samplers_find_twins(keys, data, 2);
     assert_int_equal(keys[1].after_first_twin, test->twin != NULL);
     test->key = keys[1];
+    if (test->binding.image && sampler_needs_apron(&test->binding.sampler)) {
+        apron_note_image(test->binding.image);
+        apron_renew(test->binding.image);
+    }
     run_columns(write_lookup, test, &inputs, data, &outputs);
 }
 

@@ -215,9 +215,9 @@ void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsign
         arm_make_pointer(backend, instr, places[1]);
     } else if (op > OP_any) {
         arm_access_memory(backend, instr, part, result, places);
-    } else if (op >= OP_shl && op <= OP_sar && places[1].kind == PLACE_CONSTANT) {
+    } else if (shifts_by_constant(backend->code, instr)) {
         shift_by_constant(backend, op, result, arm_in_register(backend, places[0], V_A),
-                          backend->code->instrs[places[1].number].immediate);
+                          backend->code->instrs[instr->args[1]].immediate);
     } else {
         unsigned a = arm_in_register(backend, places[0], V_A), b = arm_in_register(backend, places[1], V_B);
         compute(backend, instr, result, a, b, arm_in_register(backend, places[2], V_C));

@@ -232,8 +232,8 @@ void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsign
 {
     frame_reserve(backend);
     Op op = instr->op;
-    if (op_is_arithmetic(op) && encodings[op].by_constant && (!places[1].kind || places[1].kind == PLACE_CONSTANT)) {
-        uint32_t count = places[1].kind ? backend->code->instrs[places[1].number].immediate : instr->immediate;
+    if (op_is_arithmetic(op) && encodings[op].by_constant && !places[1].kind) {
+        uint32_t count = instr->args[1] ? backend->code->instrs[instr->args[1]].immediate : instr->immediate;
         shift_by_constant(backend, op, result, x86_operand(backend, places[0]), count);
         return;
     }
