@@ -253,24 +253,34 @@ static bool update_plan(Context *ctx)
 }
 
 #ifndef NDEBUG
+/* Mixes in the members from `first` to `last`, which have no padding between them: padding may hold anything. */
+#define MIX_MEMBERS(hash, first, last)                                                                                 \
+    ((hash) = hash_mix(hash, hash_bytes(&(first), (const char *)(&(last) + 1) - (const char *)&(first))))
+
 /* A hash of what a draw reads of the plan. */
 static uint64_t digest(const DrawPlan *plan)
 {
     const DrawState *state = &plan->state;
     const Executable *executable = plan->executable;
-    const uint32_t rules[] = {plan->modes, plan->client_arrays, plan->renders, plan->captures};
-    uint64_t hash = hash_mix(hash_bytes(rules, sizeof rules), hash_bytes(state, offsetof(DrawState, attributes)));
+    uint64_t hash = 0;
+    MIX_MEMBERS(hash, plan->modes, plan->captures);
+    MIX_MEMBERS(hash, state->program, state->raster.clamp_vertex_colors);
+    MIX_MEMBERS(hash, state->fragment, state->feedback);
     if (!executable)
         return hash;
-    FOR_EACH_BIT (i, executable->attributes_read & ~plan->client_arrays)
-        hash = hash_mix(hash, hash_bytes(&state->attributes[i], sizeof(Attribute)));
+    FOR_EACH_BIT (i, executable->attributes_read & ~plan->client_arrays) {
+        const Attribute *attribute = &state->attributes[i];
+        MIX_MEMBERS(hash, attribute->format, attribute->format);
+        MIX_MEMBERS(hash, attribute->storage, attribute->constant);
+    }
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         const StageBindings *bindings = &state->bindings[stage];
-        hash = hash_mix(hash, hash_bytes(bindings->blocks, sizeof bindings->blocks));
+        MIX_MEMBERS(hash, bindings->blocks, bindings->blocks);
         for (unsigned i = 0; i < plan->textures_held[stage]; i++) {
             const TextureBinding *texture = &bindings->textures[i]; /* that of a buffer has a new Image each time */
             hash = hash_mix(hash, texture->image ? (uintptr_t)texture->image->storage : 0);
-            hash = hash_mix(hash, hash_bytes(&texture->format, sizeof *texture - offsetof(TextureBinding, format)));
+            MIX_MEMBERS(hash, texture->format, texture->sampler.compare);
+            MIX_MEMBERS(hash, texture->sampler.min_lod, texture->sampler.border);
         }
     }
     return hash_mix(hash, hash_bytes(executable->store, executable->linked->store_size));

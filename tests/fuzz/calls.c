@@ -6,12 +6,16 @@ void make_calls(const uint8_t *data, size_t size)
     static CMFixtureFunction const openers[] = {open_compat, open_core, open_es, open_compat};
     void *context;
     start_taking(data, size);
-    openers[take_below(4)](&context);
+    uint8_t kind = take_byte();
+    bool checks_plan = kind / 4 % 4 == 3; /* an empty draw after each step asserts that it left no stale plan */
+    openers[kind % 4](&context);
     while (input_is_left()) {
         if (take_below(4))
             every_call[take_below(every_call_count)]();
         else
             scene_steps[take_below(scene_step_count)]();
+        if (checks_plan)
+            glDrawArrays(GL_POINTS, 0, 0);
     }
     leave_context();
 }
