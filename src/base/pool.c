@@ -26,17 +26,28 @@ typedef struct Job {
     PoolTask *task;
     void *context;
     uint32_t count;
-    atomic_uint next;
+    int sharers; /* 0 for a job in order */
 } Job;
+
+/* Tasks that nobody has taken yet. Neighbouring workers eat their shares toward each other, and one that has finished
+ * takes the far half of what another has left. */
+typedef struct Share {
+    _Alignas(8) uint32_t begin;
+    uint32_t end;
+} Share;
 
 static struct {
     pthread_once_t once;
     pthread_mutex_t owner;
     int size, started;
-    Job *job;
     _Alignas(64) atomic_uint generation;
     atomic_uint sleepers;
     _Alignas(64) atomic_uint attendance;
+    Job job;
+    _Alignas(64) atomic_uint next; /* of a job in order */
+    struct {
+        _Alignas(128) _Atomic Share share;
+    } workers[MAX_WORKERS];
 } pool = {.once = PTHREAD_ONCE_INIT, .owner = PTHREAD_MUTEX_INITIALIZER};
 
 static void relax(void)
@@ -61,21 +72,58 @@ static bool spin_while(atomic_uint *word, unsigned value)
     return false;
 }
 
-static void sleep_while(atomic_uint *word, unsigned value)
+/* Each pair of workers sleeps under a bit of its own, so that a small job wakes only those that have a share in it. */
+static void sleep_while(atomic_uint *word, unsigned value, int worker)
 {
     while (atomic_load(word) == value)
-        syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+        syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value, NULL, NULL, 1U << worker / 2);
 }
 
-static void wake(atomic_uint *word, int count)
+static void wake(atomic_uint *word, int last_worker)
 {
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+    syscall(SYS_futex, word, FUTEX_WAKE_BITSET_PRIVATE, MAX_WORKERS, NULL, NULL, (2U << last_worker / 2) - 1);
 }
 
-static void work_on(Job *job, int worker)
+/* Takes one task from the end that the share's owner works at, or else half of them from the other end. */
+static Share take(int owner, bool is_own)
 {
-    for (uint32_t index; (index = atomic_fetch_add_explicit(&job->next, 1, memory_order_relaxed)) < job->count;)
-        job->task(job->context, index, worker);
+    _Atomic Share *share = &pool.workers[owner].share;
+    Share all = atomic_load(share), taken, left;
+    do {
+        uint32_t count = is_own ? 1 : (all.end - all.begin + 1) / 2;
+        bool from_begin = is_own == (owner % 2 == 0);
+        uint32_t middle = from_begin ? all.begin + count : all.end - count;
+        taken = from_begin ? (Share){all.begin, middle} : (Share){middle, all.end};
+        left = from_begin ? (Share){middle, all.end} : (Share){all.begin, middle};
+        if (all.begin == all.end)
+            return all;
+    } while (!atomic_compare_exchange_weak(share, &all, left));
+    return taken;
+}
+
+static bool steal(int thief, int sharers)
+{
+    for (int i = 0; i < sharers; i++) {
+        Share taken = take(((thief ^ 1) + i) % sharers, false);
+        if (taken.begin < taken.end) {
+            atomic_store(&pool.workers[thief].share, taken);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void work(int worker)
+{
+    const Job job = pool.job;
+    for (uint32_t index; !job.sharers && (index = atomic_fetch_add(&pool.next, 1)) < job.count;)
+        job.task(job.context, index, worker);
+    if (worker >= job.sharers)
+        return;
+    do {
+        for (Share own = take(worker, true); own.begin < own.end; own = take(worker, true))
+            job.task(job.context, own.begin, worker);
+    } while (steal(worker, job.sharers));
 }
 
 static bool enter(void)
@@ -87,27 +135,28 @@ static bool enter(void)
     return false;
 }
 
-static void wait_for_job(unsigned last_generation)
+static void wait_for_job(unsigned last_generation, int worker)
 {
     if (spin_while(&pool.generation, last_generation))
         return;
     atomic_fetch_add(&pool.sleepers, 1);
-    sleep_while(&pool.generation, last_generation);
+    sleep_while(&pool.generation, last_generation, worker);
     atomic_fetch_sub(&pool.sleepers, 1);
 }
 
 static void *worker_main(void *number)
 {
+    int worker = *(const int *)number;
     pthread_setname_np(pthread_self(), "clipspace");
     float_mode_enter();
     for (;;) {
         unsigned generation = atomic_load(&pool.generation);
         if (enter()) {
-            work_on(pool.job, *(const int *)number);
+            work(worker);
             if (atomic_fetch_sub(&pool.attendance, 1) == 1 && atomic_load(&pool.sleepers))
-                wake(&pool.attendance, 1);
+                wake(&pool.attendance, 0);
         }
-        wait_for_job(generation);
+        wait_for_job(generation, worker);
     }
     return NULL;
 }
@@ -168,35 +217,51 @@ static void wait_for_workers(void)
         if (spin_while(&pool.attendance, inside))
             continue;
         atomic_fetch_add(&pool.sleepers, 1);
-        sleep_while(&pool.attendance, inside);
+        sleep_while(&pool.attendance, inside, 0);
         atomic_fetch_sub(&pool.sleepers, 1);
     }
 }
 
-static void share(Job *job, int helpers)
+static void share(Job job, int helpers)
 {
     pool.job = job;
+    if (!job.sharers)
+        atomic_store_explicit(&pool.next, 0, memory_order_relaxed);
+    for (uint64_t i = 0, sharers = (uint64_t)job.sharers; i < sharers; i++) {
+        Share share = {(uint32_t)(job.count * i / sharers), (uint32_t)(job.count * (i + 1) / sharers)};
+        atomic_store_explicit(&pool.workers[i].share, share, memory_order_relaxed);
+    }
     atomic_store(&pool.attendance, DOOR_OPEN);
     atomic_fetch_add(&pool.generation, 1);
     if (pool.started < helpers)
         start_workers(helpers);
     if (atomic_load(&pool.sleepers))
         wake(&pool.generation, helpers);
-    work_on(job, 0);
+    work(0);
     wait_for_workers();
 }
 
-void pool_run(PoolTask *task, void *context, uint32_t count, uint64_t cost)
+static void run(PoolTask *task, void *context, uint32_t count, uint64_t cost, bool in_order)
 {
-    Job job = {.task = task, .context = context, .count = count};
     uint64_t useful = MIN(cost / WORTH_A_WORKER, count), available = (uint64_t)pool_size();
     int workers = (int)MIN(useful, available);
     FloatMode callers = float_mode_enter();
     if (workers > 1 && !pthread_mutex_trylock(&pool.owner)) {
-        share(&job, workers - 1);
+        share((Job){task, context, count, in_order ? 0 : workers}, workers - 1);
         pthread_mutex_unlock(&pool.owner);
     } else {
-        work_on(&job, 0);
+        for (uint32_t index = 0; index < count; index++)
+            task(context, index, 0);
     }
     float_mode_leave(callers);
+}
+
+void pool_run(PoolTask *task, void *context, uint32_t count, uint64_t cost)
+{
+    run(task, context, count, cost, false);
+}
+
+void pool_run_in_order(PoolTask *task, void *context, uint32_t count, uint64_t cost)
+{
+    run(task, context, count, cost, true);
 }

@@ -61,7 +61,8 @@ static uint32_t run_geometry(Renderer *renderer, uint32_t first)
             renderer->batches[i].done = false;
         renderer->pool_is_full = false;
         renderer->round++;
-        pool_run(geometry_task, &pass, count - pass.first, renderer->capture.counts ? 0 : renderer->geometry_cost);
+        pool_run_in_order(geometry_task, &pass, count - pass.first,
+                          renderer->capture.counts ? 0 : renderer->geometry_cost);
         while (pass.first < count && renderer->batches[pass.first].done)
             pass.first++;
         if (renderer_is_lost(renderer))
@@ -83,6 +84,11 @@ static void append(struct TileList *list, Segment *segment)
     list->last = segment;
 }
 
+static void activate(Renderer *renderer, uint32_t tile)
+{
+    renderer->active_bits[tile / 32] |= 1U << tile % 32;
+}
+
 static void link_segment(Pass *pass, Segment *segment, bool is_wide)
 {
     Renderer *renderer = pass->renderer;
@@ -93,8 +99,8 @@ static void link_segment(Pass *pass, Segment *segment, bool is_wide)
             uint8_t bound = (uint8_t)(segment->tile >> 8 * i);
             pass->wide_box[i] = i < 2 ? MIN(pass->wide_box[i], bound) : MAX(pass->wide_box[i], bound);
         }
-    } else if (!renderer->tile_lists[segment->tile].first) {
-        renderer->active_tiles[renderer->active_count++] = segment->tile;
+    } else {
+        activate(renderer, segment->tile);
     }
     append(is_wide ? &renderer->wide : &renderer->tile_lists[segment->tile], segment);
 }
@@ -114,15 +120,22 @@ static void link_batch(Pass *pass, const Batch *batch)
 
 static void activate_wide_box(Renderer *renderer, const uint8_t box[4])
 {
-    for (uint32_t layer = 0; layer < renderer->target.layers; layer++) {
-        for (uint32_t row = box[1]; row <= box[3]; row++) {
-            for (uint32_t column = box[0]; column <= box[2]; column++) {
-                uint32_t tile = (layer * renderer->rows + row) * renderer->columns + column;
-                if (!renderer->tile_lists[tile].first)
-                    renderer->active_tiles[renderer->active_count++] = tile;
-            }
-        }
+    for (uint32_t layer = 0; layer < renderer->target.layers; layer++)
+        for (uint32_t row = box[1]; row <= box[3]; row++)
+            for (uint32_t column = box[0]; column <= box[2]; column++)
+                activate(renderer, (layer * renderer->rows + row) * renderer->columns + column);
+}
+
+/* In their order in the image, so that each worker gets much the same ones in every frame. */
+static uint32_t list_active_tiles(Renderer *renderer)
+{
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < DIVIDE_UP(renderer->tile_count, 32U); word++) {
+        FOR_EACH_BIT (bit, renderer->active_bits[word])
+            renderer->active_tiles[count++] = 32 * word + bit;
+        renderer->active_bits[word] = 0;
     }
+    return count;
 }
 
 static void tile_task(void *context, uint32_t index, int worker)
@@ -140,11 +153,11 @@ static void run_tiles(Renderer *renderer, uint32_t first, uint32_t end)
             link_batch(&pass, &renderer->batches[i]);
     if (renderer->wide.first)
         activate_wide_box(renderer, pass.wide_box);
-    pool_run(tile_task, renderer, renderer->active_count,
-             pass.tile_cost + (uint64_t)renderer->active_count * TILE_COST);
+    uint32_t count = list_active_tiles(renderer);
+    pool_run(tile_task, renderer, count, pass.tile_cost + (uint64_t)count * TILE_COST);
 
-    while (renderer->active_count)
-        renderer->tile_lists[renderer->active_tiles[--renderer->active_count]].first = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        renderer->tile_lists[renderer->active_tiles[i]].first = NULL;
     renderer->wide.first = NULL;
 }
 

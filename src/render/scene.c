@@ -60,11 +60,12 @@ static bool reserve_tiles(Renderer *renderer)
     if (renderer->tile_count <= renderer->tile_capacity)
         return true;
     free(renderer->tile_lists);
-    renderer->tile_lists = calloc(renderer->tile_count, sizeof(struct TileList) + sizeof(uint32_t));
+    renderer->tile_lists = calloc(renderer->tile_count, sizeof(struct TileList) + 2 * sizeof(uint32_t));
     renderer->tile_capacity = renderer->tile_lists ? renderer->tile_count : 0;
     if (!renderer->tile_lists)
         return false;
     renderer->active_tiles = (uint32_t *)(renderer->tile_lists + renderer->tile_count);
+    renderer->active_bits = renderer->active_tiles + renderer->tile_count;
     return true;
 }
 

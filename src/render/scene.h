@@ -238,8 +238,8 @@ struct Renderer {
     struct TileList {
         Segment *first, *last;
     } * tile_lists, wide;
-    uint32_t *active_tiles;
-    uint32_t active_count, tile_capacity;
+    uint32_t *active_tiles, *active_bits;
+    uint32_t tile_capacity;
 
     uint8_t *pool;
     uint32_t pool_size;
