@@ -415,8 +415,8 @@ void formula_pack_half(const FormulaCall *call)
 
 void formula_unpack_half(const FormulaCall *call)
 {
-    call->result[0] = ir_from_half(call->ir, *call->x);
-    call->result[1] = ir_from_half(call->ir, ir_shr(call->ir, *call->x, ir_int(call->ir, 16)));
+    call->result[0] = ir_from_half(call->ir, *call->x, 0);
+    call->result[1] = ir_from_half(call->ir, *call->x, 1);
 }
 
 /* Zero, as in other drivers, and as GLSL has required since 4.40. */

@@ -16,7 +16,6 @@
     X(f2i,     0, to_integer(truncf(flushed(x)))) /* NaN and out of range give INT32_MIN */ \
     X(f2i_round, 0, to_integer(rintf(flushed(x)))) \
     X(i2f,     0, FLOAT((float)i)) \
-    X(from_half, 0, half_to_float(a))             /* of the low 16 bits */ \
     X(to_half, 0, float_to_half(a))               /* ties to even; the high 16 bits are 0 */ \
     X(iabs,    0, i < 0 ? -a : a)
 
@@ -75,5 +74,6 @@
     X(shl16,   0, HALVES(p << (b & 15))) \
     X(shr16,   0, HALVES(p >> (b & 15))) \
     X(sar16,   0, HALVES((uint32_t)((int16_t)p >> (b & 15)))) \
+    X(from_half, 0, half_to_float(a >> 16 * (b & 1))) /* of the low or the high 16 bits */ \
     X(bytes,   0, pick_bytes(a, b)) /* see IR_BYTES */
 /* clang-format on */

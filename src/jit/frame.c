@@ -74,7 +74,7 @@ unsigned frame_cache_pointer(Backend *backend, Value pointer, bool *was_cached)
     return chosen;
 }
 
-int32_t frame_quad_constant(Backend *backend, const void *quad)
+static int32_t add_constant(Backend *backend, const void *quad)
 {
     uint32_t offset = backend->constants.count;
     while (backend->constants.capacity < offset + backend->vector_bytes)
@@ -86,6 +86,14 @@ int32_t frame_quad_constant(Backend *backend, const void *quad)
     return (int32_t)offset;
 }
 
+int32_t frame_quad_constant(Backend *backend, const void *quad)
+{
+    int32_t *known = &backend->known_quads[hash_bytes(quad, 16) % COUNT(backend->known_quads)];
+    if (!*known || memcmp(backend->constants.items + *known - 1, quad, 16) != 0)
+        *known = 1 + add_constant(backend, quad);
+    return *known - 1;
+}
+
 int32_t frame_word_constant(Backend *backend, uint32_t word)
 {
     return frame_quad_constant(backend, (uint32_t[]){word, word, word, word});
@@ -93,7 +101,7 @@ int32_t frame_word_constant(Backend *backend, uint32_t word)
 
 int32_t frame_lane_numbers(Backend *backend, unsigned part)
 {
-    int32_t offset = frame_word_constant(backend, 0);
+    int32_t offset = add_constant(backend, (uint32_t[4]){0});
     for (uint32_t lane = 0, number = part * backend->lanes; lane < backend->lanes; lane++, number++)
         memcpy(backend->constants.items + offset + (size_t)4 * lane, &number, 4);
     return offset;

@@ -21,7 +21,8 @@ struct Backend {
     unsigned lanes, vector_bytes;
     uint8_t *begin, *next, *end;
     LIST(uint8_t) constants;
-    int32_t *offsets; /* by value: where a pointer is in scratch memory, or 1 + a constant's offset */
+    int32_t known_quads[64]; /* by hash: 1 + the offset of the last such constant */
+    int32_t *offsets;        /* by value: where a pointer is in scratch memory, or 1 + a constant's offset */
     uint32_t below_slots;
     bool has_loops;
     Label body;
@@ -51,7 +52,7 @@ MachineCode frame_finish(const Backend *backend, uint32_t slot_count);
 /* Which of the cache's registers is for the pointer: the one that holds it, or else the one unused longest. */
 unsigned frame_cache_pointer(Backend *backend, Value pointer, bool *was_cached);
 
-/* Offsets among the constants: of a new vector that repeats a quad's bytes, or that has a word in every lane. */
+/* Offsets among the constants: of a vector that repeats a quad's bytes, or that has a word in every lane. */
 int32_t frame_quad_constant(Backend *backend, const void *quad);
 int32_t frame_word_constant(Backend *backend, uint32_t word);
 int32_t frame_lane_numbers(Backend *backend, unsigned part);

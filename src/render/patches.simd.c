@@ -161,6 +161,14 @@ uint32_t SIMD_NAME(keep_blocks)(Tile *tile, uint32_t count)
     return samples;
 }
 
+uint32_t SIMD_NAME(narrow_blocks)(Tile *tile, uint32_t first, uint32_t count)
+{
+    uint32_t samples = 0;
+    for (size_t i = 0; i < count; i++)
+        samples += (uint32_t)__builtin_popcountll(tile->passed[first + i] &= tile->bits[i].all);
+    return samples;
+}
+
 /* The quads of a block, by a bit for each. The last word is where the quad's bits start among the block's. */
 static const _Alignas(64) Patch quad_steps[16][4] = {EACH_SUBSET(QUADS)};
 
@@ -221,30 +229,42 @@ uint32_t SIMD_NAME(list_quads)(Tile *tile, uint32_t first, uint32_t end, uint32_
                                               : list_some_quads(tile, first, end, group_size, stops_at_large, false);
 }
 
-ALWAYS_INLINE void set_whole_block(Patch *out, const Patch *block, uint64_t bits)
+/* Sets two bits for each of the next blocks: in `whole` if all its quads have samples, and in `any` if one has. */
+ALWAYS_INLINE void classify(const uint64_t *passed, uint32_t count, uint64_t *whole, uint64_t *any)
 {
-    *(FourWords *)out = *(const FourWords *)block;
-    out->coverage = (uint32_t)bits;
-    out->more_coverage = (uint32_t)(bits >> 32);
+    typedef uint64_t Samples __attribute__((vector_size(sizeof(Words)), aligned(1), may_alias));
+    *whole = *any = 0;
+    for (uint32_t i = 0; i < count; i += SIMD_LANES / 2) {
+        Samples bits = *(const Samples *)(passed + i), pixels = bits | bits >> 32;
+        pixels |= pixels >> 16;
+        *whole |= (uint64_t)simd_signs((Words)(((((pixels & 0x7777) + 0x7777) | pixels) & 0x8888) == 0x8888)) << 2 * i;
+        *any |= (uint64_t)simd_signs((Words)(bits != 0)) << 2 * i;
+    }
 }
 
-/* The first loop is all that a filled tile needs. The second has no branch for edges to upset. */
 Sorted SIMD_NAME(sort_blocks)(Tile *tile, uint32_t first, uint32_t end)
 {
+    enum { AT_ONCE = 32 };
     Patch *blocks = tile->blocks, *whole = tile->whole_blocks + 1;
-    uint64_t *passed = tile->passed;
     uint32_t record = tile->whole_blocks[0].record = blocks[first].record;
-    size_t whole_count = 0, partial_end = first, at = first;
-    for (; at < end && blocks[at].record == record && (uint16_t)passed[at] == UINT16_MAX; at++)
-        set_whole_block(&whole[whole_count++], &blocks[at], passed[at]);
-    for (; at < end && blocks[at].record == record; at++) {
-        uint64_t bits = passed[at];
-        bool is_whole = quads_of(bits, true) == 15;
-        set_whole_block(&whole[whole_count], &blocks[at], bits);
-        *(FourWords *)&blocks[partial_end] = *(FourWords *)&blocks[at];
-        passed[partial_end] = bits;
-        whole_count += is_whole;
-        partial_end += !is_whole & (bits != 0);
+    Sorted sorted = {.partial_end = first, .end = first + LARGE_TRIANGLE};
+    for (uint32_t step = BLOCKS_PER_TILE / 2; step; step /= 2)
+        sorted.end += blocks[MIN(sorted.end + step, end - 1)].record == record ? step : 0;
+    sorted.end = MIN(sorted.end + 1, end);
+    for (uint32_t at = first; at < sorted.end; at += AT_ONCE) {
+        uint32_t count = MIN(sorted.end - at, (uint32_t)AT_ONCE);
+        uint64_t is_whole, has_any, counted = 0x5555555555555555 >> 2 * (AT_ONCE - count);
+        classify(tile->passed + at, count, &is_whole, &has_any);
+        for (uint64_t rest = is_whole & counted; rest; rest &= rest - 1) {
+            size_t from = at + (size_t)__builtin_ctzll(rest) / 2;
+            FourWords block = *(const FourWords *)&blocks[from], bits = *(const FourWords *)&tile->passed[from];
+            *(FourWords *)&whole[sorted.whole_count++] = __builtin_shufflevector(block, bits, 5, 1, 2, 4);
+        }
+        for (uint64_t rest = has_any & ~is_whole & counted; rest; rest &= rest - 1) {
+            size_t from = at + (size_t)__builtin_ctzll(rest) / 2;
+            *(FourWords *)&blocks[sorted.partial_end] = *(const FourWords *)&blocks[from];
+            tile->passed[sorted.partial_end++] = tile->passed[from];
+        }
     }
-    return (Sorted){(uint32_t)whole_count, (uint32_t)partial_end, (uint32_t)at};
+    return sorted;
 }

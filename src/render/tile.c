@@ -94,14 +94,27 @@ static uint32_t shade_large_triangle(Tile *tile, const PixelState *state, uint32
     return sorted.end;
 }
 
-static void keep_visible(Tile *tile, const Routine *visible)
+/* The part of the tile that an attachment's image has. */
+static Rect stored_area(const Tile *tile, const Attachment *attachment)
 {
+    const ImageLevel *level = &attachment->slice.image->level[attachment->slice.level];
+    return rect_intersection(tile->rect, (Rect){0, 0, (int32_t)level->width, (int32_t)level->height});
+}
+
+/* Deferred states overwrite every colour. Where they show at every sample, what was there need not be loaded. */
+static void keep_visible(Tile *tile, const PixelPlan *plan)
+{
+    uint32_t samples = 0;
     for (uint32_t first = 0, count; first < tile->block_count; first += count) {
         count = MIN(tile->block_count - first, (uint32_t)COVER_BATCH);
-        run(tile, visible, (const void *[IR_ARGUMENTS]){tile->blocks + first, tile->memory, NULL, tile->bits},
+        run(tile, plan->visible, (const void *[IR_ARGUMENTS]){tile->blocks + first, tile->memory, NULL, tile->bits},
             16 * count);
-        for (uint32_t i = 0; i < count; i++)
-            tile->passed[first + i] &= tile->bits[i].all;
+        samples += SIMD_CHOOSE(tile->renderer->isa, narrow_blocks)(tile, first, count);
+    }
+    FOR_EACH_BIT (i, plan->writes & ~tile->loaded & ~0U << ATTACHMENT_COLOR) {
+        Rect area = stored_area(tile, &tile->renderer->attachments[i]);
+        if (samples == (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0)) * tile->renderer->target.samples)
+            tile->loaded |= 1U << i;
     }
 }
 
@@ -110,7 +123,7 @@ static void shade_waiting(Tile *tile)
     if (!tile->run_count)
         return;
     if (tile->runs[0].state->plan->visible)
-        keep_visible(tile, tile->runs[0].state->plan->visible);
+        keep_visible(tile, tile->runs[0].state->plan);
     for (uint32_t i = 0, next = 0; i < tile->run_count; i++) {
         const struct Run *waiting = &tile->runs[i];
         const PixelState *state = waiting->state;
@@ -195,8 +208,7 @@ static void clear(Tile *tile, const ClearState *state)
         const Attachment *attachment = &tile->renderer->attachments[i];
         if (!cleared->any)
             continue;
-        const ImageLevel *level = &attachment->slice.image->level[attachment->slice.level];
-        Rect stored = rect_intersection(tile->rect, (Rect){0, 0, (int32_t)level->width, (int32_t)level->height});
+        Rect stored = stored_area(tile, attachment);
         Rect within = {area.x0 - stored.x0, area.y0 - stored.y0, area.x1 - stored.x0, area.y1 - stored.y0};
         bool replaces = cleared->all && !memcmp(&area, &stored, sizeof area);
         if (replaces)

@@ -47,7 +47,7 @@ typedef struct Tile {
         uint64_t group, samples; /* the last group of lanes that has part of a block, and which part */
     } overlaps[BLOCKS_PER_TILE];
     LaneBits bits[COVER_BATCH + BLOCKS_PER_TILE];
-    uint64_t passed[BLOCK_CAPACITY];
+    uint64_t passed[BLOCK_CAPACITY + LIST_SLACK];
     Patch whole_blocks[1 + BLOCKS_PER_TILE + LIST_SLACK];
     Patch blocks[BLOCK_CAPACITY + LIST_SLACK];
 } Tile;
@@ -61,6 +61,10 @@ SIMD_DECLARE(ListBlocks, list_blocks);
 /* Adds to the waiting blocks those of the `count` listed that have any of `bits`. Returns the number of bits. */
 typedef uint32_t KeepBlocks(Tile *tile, uint32_t count);
 SIMD_DECLARE(KeepBlocks, keep_blocks);
+
+/* Leaves `count` waiting blocks from `first` only the samples that are in `bits`. Returns how many that is. */
+typedef uint32_t NarrowBlocks(Tile *tile, uint32_t first, uint32_t count);
+SIMD_DECLARE(NarrowBlocks, narrow_blocks);
 
 /* Appends the quads of blocks from `first` until `end`, a full list or, if asked, a large triangle, and returns where
  * it stopped. If `group_size` is not 0, quads that overlap are kept out of the same group of that many. */

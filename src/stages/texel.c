@@ -106,8 +106,8 @@ static Value unpack_float(Ir *ir, const Format *format, const Value *words, unsi
     if (bits == 32)
         return words[shift / 32];
     if (bits == 16)
-        return ir_from_half(ir, ir_shr(ir, words[shift / 32], ir_int(ir, shift % 32)));
-    return ir_from_half(ir, ir_shl(ir, texel_field(ir, format, words, field), ir_int(ir, 15 - bits)));
+        return ir_from_half(ir, words[shift / 32], shift / 16 % 2);
+    return ir_from_half(ir, ir_shl(ir, texel_field(ir, format, words, field), ir_int(ir, 15 - bits)), 0);
 }
 
 /* Rounds half away from zero. What is too small for a normal float becomes 0. */

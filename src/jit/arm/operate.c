@@ -172,7 +172,10 @@ static void compute(Backend *backend, const Instr *instr, unsigned result, unsig
     switch (op) {
     case OP_f2i:
     case OP_f2i_round: to_integer(backend, op, result, a); break;
-    case OP_from_half: pair(backend, 0x0e612800 /* xtn */, 0x0e217800 /* fcvtl */, result, a, 0); break;
+    case OP_from_half:
+        pair(backend, instr->immediate & 1 ? 0x0f108400 /* shrn 16 */ : 0x0e612800 /* xtn */, 0x0e217800 /* fcvtl */,
+             result, a, 0);
+        break;
     case OP_to_half: pair(backend, 0x0e216800 /* fcvtn */, 0x2f10a400 /* uxtl */, result, a, 0); break;
     case OP_fne: pair(backend, opcodes[OP_feq], 0x6e205800 /* not */, result, a, b); break;
     case OP_any: pair(backend, 0x6eb0a800 /* umaxv */, REPEAT_LANE, result, a, 0); break;

@@ -164,13 +164,17 @@ static void shuffle_bytes(Backend *backend, unsigned result, Operand a, int32_t 
            constant_at(indices));
 }
 
-static void from_half(Backend *backend, unsigned result, Operand a)
+static void from_half(Backend *backend, unsigned result, Operand a, bool high)
 {
     if (full_length(backend) == ZMM) {
+        if (high) {
+            shift_by_constant(backend, OP_shr, TEMPORARY, a, 16);
+            a = reg(TEMPORARY);
+        }
         vector(backend, PF3 | M0F38 | 0x33 /* vpmovdw */, x86_in_register(backend, a, TEMPORARY), 0, reg(TEMPORARY));
     } else {
-        shuffle_bytes(backend, TEMPORARY, a,
-                      frame_quad_constant(backend, (const uint8_t[16]){0, 1, 4, 5, 8, 9, 12, 13}));
+        static const uint8_t halves[2][16] = {{0, 1, 4, 5, 8, 9, 12, 13}, {2, 3, 6, 7, 10, 11, 14, 15}};
+        shuffle_bytes(backend, TEMPORARY, a, frame_quad_constant(backend, halves[high]));
         vector(backend, WIDE | P66 | M0F3A | 0x00 /* vpermq */, TEMPORARY, 0, reg(TEMPORARY));
         byte(backend, 0x08);
     }
@@ -247,7 +251,7 @@ void backend_operate(Backend *backend, const Instr *instr, unsigned part, unsign
     case OP_umulhi: multiply_high(backend, result, operands[0], operands[1]); break;
     case OP_select: select_lanes(backend, result, operands); break;
     case OP_bytes: shuffle_bytes(backend, result, operands[0], frame_byte_choices(backend, instr->immediate)); break;
-    case OP_from_half: from_half(backend, result, operands[0]); break;
+    case OP_from_half: from_half(backend, result, operands[0], instr->immediate & 1); break;
     case OP_to_half: to_half(backend, result, operands[0]); break;
     case OP_shuffle: shuffle(backend, instr, result, operands[0], operands[1]); break;
     case OP_any: any_lane(backend, result, operands[0]); break;
