@@ -2,7 +2,7 @@
 
 #include "render/scene.h"
 
-enum { VARIANTS_KEPT = 64 };
+enum { VARIANTS_KEPT = 96 };
 
 Program *program_create(const Shader *const shaders[STAGE_COUNT])
 {

@@ -61,6 +61,28 @@ static void large_jobs_wake_every_worker(void **state)
     }
 }
 
+static void note_first_task(void *firsts, uint32_t index, int worker)
+{
+    atomic_int *first = firsts;
+    if (first[worker] < 0)
+        first[worker] = (int)index;
+    for (int i = 0; i < WORKERS; i++)
+        while (first[i] < 0)
+            sched_yield();
+}
+
+static void workers_start_apart_unless_the_job_is_in_order(void **state)
+{
+    (void)state;
+    atomic_int apart[WORKERS] = {-1, -1, -1, -1}, in_order[WORKERS] = {-1, -1, -1, -1};
+    pool_run(note_first_task, apart, TASKS, COSTLY);
+    pool_run_in_order(note_first_task, in_order, TASKS, COSTLY);
+    for (int i = 0; i < WORKERS; i++) {
+        assert_int_equal(apart[i], ((int[]){0, TASKS / 2 - 1, TASKS / 2, TASKS - 1})[i]);
+        assert_in_range(in_order[i], 0, WORKERS - 1);
+    }
+}
+
 static void the_callers_float_mode_is_set_aside(void **state)
 {
     (void)state;
@@ -114,6 +136,7 @@ int main(void)
     setenv("CLIPSPACE_THREADS", "4", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_jobs_stay_on_the_caller), cmocka_unit_test(large_jobs_wake_every_worker),
+        cmocka_unit_test(workers_start_apart_unless_the_job_is_in_order),
         cmocka_unit_test(the_callers_float_mode_is_set_aside), cmocka_unit_test(callers_may_overlap_and_fork)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,20 +17,20 @@ static void storage_is_aligned_zero_and_bounded(void **state)
     assert_null(storage_create(SIZE_MAX));
 }
 
-/* Visits the image in order of address, with the texels that round each level up to whole quads. */
+/* Visits the image in order of address, with the apron and the texels that round it up to whole quads. */
 static void check_layout(Image *image)
 {
     const uint8_t *next = image->storage->bytes;
     for (ImageSlice slice = {image, 0, 0}; slice.level < image->shape.levels; slice.level++) {
         const ImageLevel *level = &image->level[slice.level];
-        uint32_t rows = ROUND_UP(level->height, 2);
+        uint32_t rows = ROUND_UP(level->height + 1, 2);
         assert_int_equal(level->width, MAX(image->shape.width >> slice.level, 1));
         assert_int_equal(level->depth, MAX(image->shape.depth >> (image->shape.volume ? slice.level : 0), 1));
         assert_true(level->row_stride % 512 != 0);
         for (slice.layer = 0; slice.layer < level->depth; slice.layer++) {
             for (uint32_t row = 0; row < rows * image->shape.samples; row++) {
                 assert_true(image_texel(slice, 0, row % rows, row / rows) >= next);
-                next = image_texel(slice, ROUND_UP(level->width, 4), row % rows, row / rows);
+                next = image_texel(slice, ROUND_UP(level->width + 1, 4), row % rows, row / rows);
             }
         }
     }
