@@ -82,7 +82,7 @@ void check_unwritten(Draw *draw)
             (stage == STAGE_FRAGMENT && !draw->funnel.fragments))
             continue;
         Outcome marked =
-            rehearse(draw, take_with_marks(draw, draw->take, stage), whole_target(&draw->take->state.target));
+            rehearse(draw, take_with_marks(draw, draw->take, stage), target_area(&draw->take->state.target));
         const Entry *read = marked.digest != draw->funnel.outcome.digest ? find_unwritten_read(draw, stage) : NULL;
         if (!read)
             continue;

@@ -33,7 +33,7 @@ static bool check_viewport(Draw *draw)
     Rect view = {(int32_t)raster->viewport_x, (int32_t)raster->viewport_y,
                  (int32_t)(raster->viewport_x + raster->viewport_width),
                  (int32_t)(raster->viewport_y + raster->viewport_height)};
-    Rect visible = rect_intersection(view, whole_target(&state->target));
+    Rect visible = rect_intersection(view, target_area(&state->target));
     if (!rect_is_empty(rect_intersection(visible, raster->scissor)))
         return false;
     bool is_viewport = rect_is_empty(visible);

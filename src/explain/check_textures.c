@@ -25,7 +25,7 @@ static bool affects_picture(const Draw *draw, Stage stage, unsigned slot)
     *binding = white_texture(draw->explainer);
     if (draw->linked->stages[stage].samplers[slot].type != SAMPLE_FLOAT)
         binding->format.encoding = ENCODING_UINT;
-    Rect whole = whole_target(&take->state.target);
+    Rect whole = target_area(&take->state.target);
     if (rehearse(draw, take, whole).digest != draw->funnel.outcome.digest)
         return true;
     *binding = (TextureBinding){0};

@@ -132,7 +132,7 @@ static bool changes_result(const Draw *draw, const GlslUniform *uniform)
 {
     Take *take = take_copy(draw, draw->take);
     take_set_matrix(draw, take, uniform, identity_matrix);
-    return rehearse(draw, take, whole_target(&take->state.target)).digest != draw->funnel.outcome.digest;
+    return rehearse(draw, take, target_area(&take->state.target)).digest != draw->funnel.outcome.digest;
 }
 
 static void check_zero_matrix(Draw *draw, uint32_t index)

@@ -163,11 +163,6 @@ Take *take_for_coverage(const Draw *draw, const Take *take);
 uint64_t count_fragments(const Draw *draw, const Take *take);
 Funnel measure_funnel(const Draw *draw, const Take *take, Rect area);
 
-static inline Rect whole_target(const Target *target)
-{
-    return (Rect){0, 0, (int32_t)target->width, (int32_t)target->height};
-}
-
 /* The colours that a take's fragments have, before blending. */
 typedef struct Colors {
     uint64_t pixels, with_nan, with_alpha, with_light;

@@ -64,7 +64,7 @@ void frame_clear(Explainer *explainer, const Target *target, const Clear *clear,
         history->cleared_depth = clear->clears_depth ? clear->depth : history->cleared_depth;
         history->clear_was_masked |= depth_was_masked;
     }
-    Rect whole = whole_target(target);
+    Rect whole = target_area(target);
     for (unsigned i = 0; i < MAX_COLOR_TARGETS && memcmp(&clear->area, &whole, sizeof whole) == 0; i++) {
         const Image *image = target->color[i].image;
         if (image && clear->color_mask[i] == 15 && image->shape.depth == 1 && image->shape.levels == 1)

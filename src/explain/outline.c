@@ -46,7 +46,7 @@ void window_position(const RasterState *raster, const float position[4], float d
 Rect primitive_box(const Take *take, const Outline *outline, uint64_t primitive)
 {
     const RasterState *raster = &take->state.raster;
-    Rect whole = whole_target(&take->state.target);
+    Rect whole = target_area(&take->state.target);
     bool is_filled = outline->corners == 3 && !raster->polygon_mode[FACE_FRONT] && !raster->polygon_mode[FACE_BACK];
     float point_size = raster->program_point_size ? MAX_POINT_SIZE : raster->point_size;
     float margin = 2 + (is_filled ? 0 : MAX(raster->line_width, outline->corners == 2 ? 0 : point_size));
@@ -140,7 +140,7 @@ Outline capture_outline(const Draw *draw, const Take *take)
     for (uint64_t primitive = 0; primitive < outline.count; primitive++)
         tally(take, &outline, primitive);
     if (outline.count < outline.total)
-        outline.box = whole_target(&take->state.target);
+        outline.box = target_area(&take->state.target);
     return outline;
 }
 

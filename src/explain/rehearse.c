@@ -84,7 +84,7 @@ void fill_depth(Explainer *explainer, const Target *target, ImageSlice depth, bo
     Target only_depth = without_images(target);
     only_depth.depth = depth;
     renderer_clear(explainer->renderer, &only_depth,
-                   &(Clear){.area = whole_target(target), .clears_depth = true, .depth = far_is_zero ? 0 : 1});
+                   &(Clear){.area = target_area(target), .clears_depth = true, .depth = far_is_zero ? 0 : 1});
     renderer_flush(explainer->renderer);
 }
 
@@ -159,7 +159,7 @@ static Target perform_on_copy(const Draw *draw, const Take *take, StandIns *kept
 {
     Take *copy = take_copy(draw, take);
     Target *target = &copy->state.target;
-    *target = copy_target(draw->explainer, kept, target, whole_target(target));
+    *target = copy_target(draw->explainer, kept, target, target_area(target));
     perform(draw, copy);
     if (target->color[0].image)
         renderer_sync_image(draw->explainer->renderer, target->color[0].image, ACCESS_READ);

@@ -99,7 +99,7 @@ void report_outside_draw(Explainer *explainer, Finding finding, int draw, const 
 
 const char *trial_text(const Draw *draw, const Take *take)
 {
-    uint64_t passed = rehearse(draw, take, whole_target(&take->state.target)).passed;
+    uint64_t passed = rehearse(draw, take, target_area(&take->state.target)).passed;
     uint64_t before = draw->funnel.outcome.passed;
     if (!passed)
         return "";

@@ -79,6 +79,23 @@ static inline bool rect_is_empty(Rect rect)
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+static inline bool rects_equal(Rect a, Rect b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline Rect slice_area(ImageSlice slice)
+{
+    const ImageLevel *level = &slice.image->level[slice.level];
+    return (Rect){0, 0, (int32_t)level->width, (int32_t)level->height};
+}
+
+/* Whether the area is all of the first level. */
+static inline bool image_is_covered(Image *image, Rect area)
+{
+    return rects_equal(area, slice_area((ImageSlice){image, 0, 0}));
+}
+
 static inline uint8_t *image_texel(ImageSlice slice, uint32_t x, uint32_t y, uint32_t sample)
 {
     const ImageLevel *level = &slice.image->level[slice.level];

@@ -39,7 +39,7 @@ typedef struct Assembler {
 
     uint32_t layer;
     uint32_t pending_count; /* in `pending` */
-    uint32_t binned_count, touched_count, wide_count, wide_box;
+    uint32_t binned_count, wide_count, wide_box;
     uint64_t triangles_kept;
     uint32_t last_group;
     Buffer tile_counts; /* zero between uses */

@@ -147,8 +147,7 @@ void bin_pending(Assembler *a)
     cull(a, &a->pending, count);
     for (uint32_t first = 0; first < count && !a->failed; first += 16) {
         struct CullBits bits = a->pending.bits[first / 16];
-        for (unsigned rest = bits.visible | bits.must_clip; rest; rest &= rest - 1) {
-            unsigned lane = (unsigned)__builtin_ctz(rest);
+        FOR_EACH_BIT (lane, bits.visible | bits.must_clip) {
             if (UNLIKELY(bits.must_clip >> lane & 1))
                 clip_and_bin(a, first + lane);
             else

@@ -163,12 +163,6 @@ static bool stretch_area(Renderer *renderer, const Blit *blit, Rect area, const 
     return true;
 }
 
-static Rect whole_level(ImageSlice slice)
-{
-    const ImageLevel *level = &slice.image->level[slice.level];
-    return (Rect){0, 0, (int32_t)level->width, (int32_t)level->height};
-}
-
 /* The pixels of the source that an area can read, with one more all around for filtering. */
 static Rect source_reach(Rect area, const Mapping mapping[2], Rect source)
 {
@@ -213,7 +207,7 @@ static bool write_through_copy(Renderer *renderer, const Blit *blit, Rect area, 
 bool transfer_blit(Renderer *renderer, const Blit *blit)
 {
     const Rect *from = &blit->from_area, *to = &blit->to_area;
-    Rect source = whole_level(blit->from.slice), area = rect_intersection(blit->scissor, whole_level(blit->to.slice));
+    Rect source = slice_area(blit->from.slice), area = rect_intersection(blit->scissor, slice_area(blit->to.slice));
     if (from->x0 == from->x1 || from->y0 == from->y1 || to->x0 == to->x1 || to->y0 == to->y1 || rect_is_empty(area))
         return true;
     Mapping mapping[2] = {clip_axis(from->x0, from->x1, to->x0, to->x1, (uint32_t)source.x1, &area.x0, &area.x1),

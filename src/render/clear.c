@@ -62,8 +62,7 @@ static bool mark_whole_images(Renderer *renderer, ClearState *state)
     for (int i = 0; i < ATTACHMENT_COUNT; i++) {
         struct ClearedWords *cleared = &state->attachments[i];
         Image *image = renderer->attachments[i].slice.image;
-        if (cleared->all && !renderer->batch_count && !state->area.x0 && !state->area.y0 &&
-            state->area.x1 == (int32_t)image->shape.width && state->area.y1 == (int32_t)image->shape.height)
+        if (cleared->all && !renderer->batch_count && image_is_covered(image, state->area))
             cleared->any = cleared->all = !lazy_clear(image, cleared->texel);
         left |= cleared->any;
     }
@@ -72,8 +71,7 @@ static bool mark_whole_images(Renderer *renderer, ClearState *state)
 
 static bool record(Renderer *renderer, const Target *target, const Clear *clear)
 {
-    ClearState state = {
-        .area = rect_intersection(clear->area, (Rect){0, 0, (int32_t)target->width, (int32_t)target->height})};
+    ClearState state = {.area = rect_intersection(clear->area, target_area(target))};
     if (rect_is_empty(state.area))
         return true;
     if (scene_is_full(renderer) || !renderer->batch_count)

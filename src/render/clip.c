@@ -167,8 +167,8 @@ void clip_triangle(Assembler *a, const Triangle *triangle, Polygon *polygon)
         vertices[i].hides_edge = triangle->info >> (INFO_HIDDEN_EDGES_SHIFT + i) & 1;
     }
     bool all_placed = vertices[0].is_placed && vertices[1].is_placed && vertices[2].is_placed;
-    for (uint32_t rest = all_placed ? 0 : c.planes; rest; rest &= rest - 1)
-        count = clip_polygon(a->plan, (unsigned)__builtin_ctz(rest), vertices, count);
+    FOR_EACH_BIT (plane, all_placed ? 0 : c.planes)
+        count = clip_polygon(a->plan, plane, vertices, count);
     uint32_t first = count < 3 ? 0 : write_vertices(&c, vertices, count, 0);
     polygon->count = first ? count : 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
@@ -197,8 +197,7 @@ bool clip_line(Assembler *a, const uint32_t numbers[2], uint32_t ends[2])
     if (!load_vertex(&c, 0, numbers[0], &v[0]) || !load_vertex(&c, 1, numbers[1], &v[1]))
         return false;
     c.source[2] = c.source[0];
-    for (uint32_t rest = c.planes; rest; rest &= rest - 1) {
-        unsigned plane = (unsigned)__builtin_ctz(rest);
+    FOR_EACH_BIT (plane, c.planes) {
         double distances[2] = {distance_to(a->plan, &v[0], plane), distance_to(a->plan, &v[1], plane)};
         int out = distances[1] < 0;
         if (distances[!out] < 0)

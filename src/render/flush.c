@@ -164,10 +164,9 @@ static void run_tiles(Renderer *renderer, uint32_t first, uint32_t end)
 static void note_drawing(const Renderer *renderer)
 {
     const Target *target = &renderer->target;
-    Rect area = {0, 0, (int32_t)target->width, (int32_t)target->height};
     for (int i = 0; i < ATTACHMENT_COUNT; i++)
         if (renderer->attachments[i].slice.image)
-            apron_note_area(renderer->attachments[i].slice, target->layers, area);
+            apron_note_area(renderer->attachments[i].slice, target->layers, target_area(target));
 }
 
 void renderer_flush(Renderer *renderer)

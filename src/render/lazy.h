@@ -14,11 +14,23 @@ typedef struct LazyClear {
     uint8_t marked[];  /* by row * columns + column */
 } LazyClear;
 
+static inline size_t lazy_index(const LazyClear *lazy, uint32_t x, uint32_t y)
+{
+    return (size_t)(y >> TILE_SHIFT) * lazy->columns + (x >> TILE_SHIFT);
+}
+
 /* The texel that fills the tile around a pixel, or NULL if the image's memory is right. */
 static inline const uint32_t *lazy_texel(const Image *image, uint32_t x, uint32_t y)
 {
     const LazyClear *lazy = image->lazy;
-    return lazy && lazy->marked[(y >> TILE_SHIFT) * lazy->columns + (x >> TILE_SHIFT)] ? lazy->texel : NULL;
+    return lazy && lazy->marked[lazy_index(lazy, x, y)] ? lazy->texel : NULL;
+}
+
+/* Of a tile that has been written. Other cores read the marks beside it, so it is left alone if it can be. */
+static inline void lazy_unmark(Image *image, uint32_t x, uint32_t y)
+{
+    if (lazy_texel(image, x, y))
+        image->lazy->marked[lazy_index(image->lazy, x, y)] = false;
 }
 
 /* Marks every tile. False if the image cannot have marks, or memory ran out. */

@@ -42,7 +42,7 @@ static Rect drawable_area(const Planner *p)
 {
     const RasterState *raster = &p->state->raster;
     const Target *target = &p->state->target;
-    Rect area = rect_intersection(raster->scissor, (Rect){0, 0, (int32_t)target->width, (int32_t)target->height});
+    Rect area = rect_intersection(raster->scissor, target_area(target));
     Rect view = {first_centre_from(raster->viewport_x), first_centre_from(raster->viewport_y),
                  first_centre_from(raster->viewport_x + raster->viewport_width),
                  first_centre_from(raster->viewport_y + raster->viewport_height)};

@@ -11,9 +11,6 @@ static size_t word_at(uint32_t x, uint32_t y)
     return (y / 4 * TILE_BLOCKS + x / 4) * 16 + (y & 2) * 4 + (x & 2) * 2 + (y & 1) * 2 + (x & 1);
 }
 
-typedef uint16_t FourShorts __attribute__((vector_size(8), aligned(1), may_alias));
-typedef uint8_t FourBytes __attribute__((vector_size(4), aligned(1), may_alias));
-
 #define EVEN(a, b) __builtin_shufflevector(a, b, 0, 2, 4, 6)
 #define ODD(a, b) __builtin_shufflevector(a, b, 1, 3, 5, 7)
 #define ZIP_LOW(a, b) __builtin_shufflevector(a, b, 0, 4, 1, 5)

@@ -48,6 +48,11 @@ typedef struct Target {
     Format color_format[MAX_COLOR_TARGETS]; /* the image's, or the same without sRGB encoding */
 } Target;
 
+static inline Rect target_area(const Target *target)
+{
+    return (Rect){0, 0, (int32_t)target->width, (int32_t)target->height};
+}
+
 typedef struct Attribute {
     Format format; /* no format: every vertex reads `constant` */
     /* Element i starts at offset + i * stride. Those past the end of the storage read the last one that fits, or

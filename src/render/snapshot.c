@@ -118,9 +118,11 @@ static bool snapshot_attributes(Renderer *renderer, const DrawState *state)
     size_t count = 0;
     scene_note_vertices(renderer);
     last->array_count = 0;
-    for (uint32_t rest = state->program->attributes; rest; rest &= rest - 1, count++)
-        if (!describe_attribute(renderer, &state->attributes[__builtin_ctz(rest)], &keys[count], &data[count]))
+    FOR_EACH_BIT (i, state->program->attributes) {
+        if (!describe_attribute(renderer, &state->attributes[i], &keys[count], &data[count]))
             return false;
+        count++;
+    }
     update_key(renderer->keys.vertex.attributes, keys, count * sizeof *keys, &last->routines[STAGE_VERTEX]);
     return (last->attributes = scene_snapshot(renderer, last->attributes, data, count * sizeof *data));
 }

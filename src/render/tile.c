@@ -20,8 +20,8 @@ static void run(Tile *tile, const Routine *routine, const void *const arguments[
 static void load(Tile *tile, unsigned attachments)
 {
     Renderer *renderer = tile->renderer;
-    for (unsigned rest = attachments & ~tile->loaded; rest; rest &= rest - 1) {
-        const Attachment *attachment = &renderer->attachments[__builtin_ctz(rest)];
+    FOR_EACH_BIT (i, attachments & ~tile->loaded) {
+        const Attachment *attachment = &renderer->attachments[i];
         const uint32_t *texel = lazy_texel(attachment->slice.image, (uint32_t)tile->rect.x0, (uint32_t)tile->rect.y0);
         if (texel)
             SIMD_CHOOSE(renderer->isa, fill_planes)(tile, attachment, (Rect){0, 0, TILE_SIZE, TILE_SIZE}, texel, NULL);
@@ -34,12 +34,10 @@ static void load(Tile *tile, unsigned attachments)
 static void store(Tile *tile)
 {
     Renderer *renderer = tile->renderer;
-    for (unsigned rest = tile->changed; rest; rest &= rest - 1) {
-        const Attachment *attachment = &renderer->attachments[__builtin_ctz(rest)];
+    FOR_EACH_BIT (i, tile->changed) {
+        const Attachment *attachment = &renderer->attachments[i];
         SIMD_CHOOSE(renderer->isa, move_planes)(tile, attachment, true);
-        LazyClear *lazy = attachment->slice.image->lazy;
-        if (lazy)
-            lazy->marked[(tile->rect.y0 >> TILE_SHIFT) * lazy->columns + (tile->rect.x0 >> TILE_SHIFT)] = false;
+        lazy_unmark(attachment->slice.image, (uint32_t)tile->rect.x0, (uint32_t)tile->rect.y0);
     }
 }
 
@@ -94,13 +92,6 @@ static uint32_t shade_large_triangle(Tile *tile, const PixelState *state, uint32
     return sorted.end;
 }
 
-/* The part of the tile that an attachment's image has. */
-static Rect stored_area(const Tile *tile, const Attachment *attachment)
-{
-    const ImageLevel *level = &attachment->slice.image->level[attachment->slice.level];
-    return rect_intersection(tile->rect, (Rect){0, 0, (int32_t)level->width, (int32_t)level->height});
-}
-
 /* Deferred states overwrite every colour. Where they show at every sample, what was there need not be loaded. */
 static void keep_visible(Tile *tile, const PixelPlan *plan)
 {
@@ -112,7 +103,7 @@ static void keep_visible(Tile *tile, const PixelPlan *plan)
         samples += SIMD_CHOOSE(tile->renderer->isa, narrow_blocks)(tile, first, count);
     }
     FOR_EACH_BIT (i, plan->writes & ~tile->loaded & ~0U << ATTACHMENT_COLOR) {
-        Rect area = stored_area(tile, &tile->renderer->attachments[i]);
+        Rect area = rect_intersection(tile->rect, slice_area(tile->renderer->attachments[i].slice));
         if (samples == (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0)) * tile->renderer->target.samples)
             tile->loaded |= 1U << i;
     }
@@ -208,9 +199,9 @@ static void clear(Tile *tile, const ClearState *state)
         const Attachment *attachment = &tile->renderer->attachments[i];
         if (!cleared->any)
             continue;
-        Rect stored = stored_area(tile, attachment);
+        Rect stored = rect_intersection(tile->rect, slice_area(attachment->slice));
         Rect within = {area.x0 - stored.x0, area.y0 - stored.y0, area.x1 - stored.x0, area.y1 - stored.y0};
-        bool replaces = cleared->all && !memcmp(&area, &stored, sizeof area);
+        bool replaces = cleared->all && rects_equal(area, stored);
         if (replaces)
             tile->loaded |= 1U << i;
         load(tile, 1U << i);

@@ -1,4 +1,5 @@
 #include "render/topology.h"
+
 #include "render/scene.h"
 
 const TopologyInfo topologies[TOPOLOGY_COUNT] = {

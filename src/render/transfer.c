@@ -134,11 +134,6 @@ Pixels view_pixels(const ImageView *view, int32_t x, int32_t y, unsigned sample)
                     view->slice.image->level[view->slice.level].row_stride};
 }
 
-bool image_is_covered(const Image *image, Rect area)
-{
-    return area.x1 - area.x0 == (int32_t)image->shape.width && area.y1 - area.y0 == (int32_t)image->shape.height;
-}
-
 void transfer_prepare_write(Renderer *renderer, const ImageSlice *slice, Rect area)
 {
     Image *image = slice->image;

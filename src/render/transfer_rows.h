@@ -52,9 +52,6 @@ void transfer_prepare_write(Renderer *renderer, const ImageSlice *slice, Rect ar
 /* One sample's pixels of an image, from (x, y). */
 Pixels view_pixels(const ImageView *view, int32_t x, int32_t y, unsigned sample);
 
-/* Whether an area inside an image is all of its first level. */
-bool image_is_covered(const Image *image, Rect area);
-
 typedef struct Reading {
     const ImageView *from;
     Rect area;

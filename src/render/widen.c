@@ -6,9 +6,6 @@
 
 enum { HALF_PIXEL = SUBPIXELS / 2 };
 
-typedef float FourFloats __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint8_t FourBytes __attribute__((vector_size(4), aligned(1), may_alias));
-
 /* Three or four new records, in order around the figure. */
 typedef struct Figure {
     uint32_t count, vertex[4];

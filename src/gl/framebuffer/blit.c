@@ -100,7 +100,7 @@ void gl_blit_framebuffer(Context *ctx, GLint srcX0, GLint srcY0, GLint srcX1, GL
     if (!condition_allows_rendering(ctx))
         return;
 
-    blit.scissor = rect_intersection(scissor_rect(ctx), (Rect){0, 0, (int32_t)target.width, (int32_t)target.height});
+    blit.scissor = rect_intersection(scissor_rect(ctx), target_area(&target));
     for (unsigned i = 0; i < count; i++) {
         blit.from = attachment_view(ctx, state->read, pairs[i].from);
         blit.to = attachment_view(ctx, state->draw, pairs[i].to);

@@ -68,11 +68,10 @@ static void clear_buffers(Context *ctx, GLbitfield buffers, GLint draw_buffer, c
     if (!framebuffer_current_target(ctx, &target) || ctx->primitive.discard || ctx->legacy.render.mode > GL_RENDER ||
         !condition_allows_rendering(ctx))
         return;
-    Clear clear = {
-        .area = rect_intersection(scissor_rect(ctx), (Rect){0, 0, (int32_t)target.width, (int32_t)target.height}),
-        .clears_depth = buffers & GL_DEPTH_BUFFER_BIT && ctx->depth.write && target.depth.image,
-        .depth = clamp_unit(depth),
-        .stencil = stencil};
+    Clear clear = {.area = rect_intersection(scissor_rect(ctx), target_area(&target)),
+                   .clears_depth = buffers & GL_DEPTH_BUFFER_BIT && ctx->depth.write && target.depth.image,
+                   .depth = clamp_unit(depth),
+                   .stencil = stencil};
     if (buffers & GL_STENCIL_BUFFER_BIT && target.stencil.image)
         clear.stencil_mask = ctx->stencil.side[FACE_FRONT].write_mask;
     for (int i = 0; buffers & GL_COLOR_BUFFER_BIT && i < MAX_COLOR_TARGETS; i++) {

@@ -24,7 +24,7 @@ static Rect open_buffer(Context *ctx, Target *target)
         buffer->pixels = calloc((size_t)target->width * target->height + 1, sizeof(Vec4));
         REQUIRE_MEMORY_OR((Rect){0}, ctx, buffer->pixels);
     }
-    return rect_intersection(scissor_rect(ctx), (Rect){0, 0, (int32_t)target->width, (int32_t)target->height});
+    return rect_intersection(scissor_rect(ctx), target_area(target));
 }
 
 /* Each pixel becomes `kept` times itself, plus `added`, or else `weight` times its own of `colors`. */

@@ -75,7 +75,7 @@ Rect placement_covers(const Context *ctx, const Placement *placement, Rect area)
     const Target *target = &ctx->plan.state.target;
     int32_t x0 = first_pixel_from(origin[0] + area.x0 * zoom[0]), x1 = first_pixel_from(origin[0] + area.x1 * zoom[0]);
     int32_t y0 = first_pixel_from(origin[1] + area.y0 * zoom[1]), y1 = first_pixel_from(origin[1] + area.y1 * zoom[1]);
-    Rect drawable = rect_intersection(scissor_rect(ctx), (Rect){0, 0, (int32_t)target->width, (int32_t)target->height});
+    Rect drawable = rect_intersection(scissor_rect(ctx), target_area(target));
     return rect_intersection((Rect){MIN(x0, x1), MIN(y0, y1), MAX(x0, x1), MAX(y0, y1)}, drawable);
 }
 
