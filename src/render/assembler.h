@@ -39,7 +39,7 @@ typedef struct Assembler {
 
     uint32_t layer;
     uint32_t pending_count; /* in `pending` */
-    uint32_t binned_count, wide_count, wide_box;
+    uint32_t binned_count, touched_count, wide_count, wide_box;
     uint64_t triangles_kept;
     uint32_t last_group;
     Buffer tile_counts; /* zero between uses */
@@ -50,7 +50,10 @@ typedef struct Assembler {
     uint32_t corners[MAX_PRIMITIVE_VERTICES * PIECE_PRIMITIVES]; /* the vertices of each primitive */
     VertexItems vertices;
     Triangle binned[BIN_CAPACITY];
-    uint32_t binned_tile[BIN_CAPACITY], touched[BIN_CAPACITY];
+    struct BinPlace {
+        uint32_t tile, rank; /* among the triangles of that tile */
+    } places[BIN_CAPACITY];
+    uint32_t touched[BIN_CAPACITY];
     uint16_t hashed[VERTEX_HASH_SIZE];
     GeometryItems primitives;
 } Assembler;

@@ -17,34 +17,36 @@ static SegmentGroup *add_group(Assembler *a, uint32_t segments, uint32_t triangl
     return group;
 }
 
-/* A counting sort, which keeps the order within each tile. */
+/* The second half of a counting sort, which keeps the order within each tile. */
 static void emit_binned(Assembler *a)
 {
-    uint32_t count = a->binned_count, touched = 0, next;
-    a->binned_count = 0;
-    if (!count || !buffer_reserve(a, &a->tile_counts, a->renderer->tile_count * sizeof(uint32_t)))
+    uint32_t count = a->binned_count, touched = a->touched_count, *tallies = (uint32_t *)a->tile_counts.bytes, next;
+    a->binned_count = a->touched_count = 0;
+    if (!count)
         return;
-    uint32_t *cursors = (uint32_t *)a->tile_counts.bytes;
-    for (uint32_t i = 0; i < count; i++) {
-        a->touched[touched] = a->binned_tile[i];
-        touched += !cursors[a->binned_tile[i]]++;
-    }
     SegmentGroup *group = add_group(a, touched, count, &next);
     for (uint32_t i = 0; group && i < count; i += 4)
         __builtin_prefetch(a->pool + next + i * sizeof(Triangle), true);
     for (uint32_t i = 0; group && i < touched; i++) {
         uint32_t tile = a->touched[i];
-        group->segments[i] = (Segment){.batch = a->batch, .triangles = next, .count = cursors[tile], .tile = tile};
-        cursors[tile] = next;
+        group->segments[i] = (Segment){.batch = a->batch, .triangles = next, .count = tallies[tile], .tile = tile};
+        tallies[tile] = next;
         next += group->segments[i].count * (uint32_t)sizeof(Triangle);
     }
-    for (uint32_t i = 0; group && i < count; i++) {
-        uint32_t *cursor = &cursors[a->binned_tile[i]];
-        *(FourWords *)(a->pool + *cursor) = *(FourWords *)&a->binned[i];
-        *cursor += sizeof(Triangle);
-    }
+    uint8_t *pool = a->pool;
+    for (size_t i = 0; group && i < count; i++)
+        ((FourWords *)(pool + tallies[a->places[i].tile]))[a->places[i].rank] = *(FourWords *)&a->binned[i];
     for (uint32_t i = 0; i < touched; i++)
-        cursors[a->touched[i]] = 0;
+        tallies[a->touched[i]] = 0;
+}
+
+ALWAYS_INLINE void add_to_tile(Assembler *a, FourWords triangle, uint32_t tile)
+{
+    uint32_t *tally = (uint32_t *)a->tile_counts.bytes + tile, rank = (*tally)++, at = a->binned_count++;
+    if (UNLIKELY(!rank))
+        a->touched[a->touched_count++] = tile;
+    a->places[at] = (struct BinPlace){tile, rank};
+    *(FourWords *)&a->binned[at] = triangle;
 }
 
 static void emit_wide_group(Assembler *a, uint32_t layer)
@@ -95,19 +97,14 @@ ALWAYS_INLINE void bin_triangle(Assembler *a, const CullList *list, uint32_t ind
         emit_wide(a);
     if (UNLIKELY(a->binned_count > BIN_CAPACITY - MOST_BINNED_TILES))
         emit_binned(a);
-    uint32_t count = a->binned_count, tile = (a->layer * a->renderer->rows + bottom) * columns + left;
+    uint32_t tile = (a->layer * a->renderer->rows + bottom) * columns + left;
     if (LIKELY(width * height == 1)) {
-        *(FourWords *)&a->binned[count] = triangle;
-        a->binned_tile[count++] = tile;
-    } else {
-        for (; height; height--, tile += columns) {
-            for (uint32_t i = 0; i < width; i++) {
-                *(FourWords *)&a->binned[count] = triangle;
-                a->binned_tile[count++] = tile + i;
-            }
-        }
+        add_to_tile(a, triangle, tile);
+        return;
     }
-    a->binned_count = count;
+    for (; height; height--, tile += columns)
+        for (uint32_t i = 0; i < width; i++)
+            add_to_tile(a, triangle, tile + i);
 }
 
 /* Idle lanes read the start of the pool, which nobody writes. */
@@ -142,7 +139,7 @@ void bin_pending(Assembler *a)
 {
     uint32_t count = a->pending_count;
     a->pending_count = 0;
-    if (!count || a->failed)
+    if (!count || a->failed || !buffer_reserve(a, &a->tile_counts, a->renderer->tile_count * sizeof(uint32_t)))
         return;
     cull(a, &a->pending, count);
     for (uint32_t first = 0; first < count && !a->failed; first += 16) {

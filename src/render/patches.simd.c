@@ -161,11 +161,16 @@ uint32_t SIMD_NAME(keep_blocks)(Tile *tile, uint32_t count)
     return samples;
 }
 
-uint32_t SIMD_NAME(narrow_blocks)(Tile *tile, uint32_t first, uint32_t count)
+uint32_t SIMD_NAME(hide_overdrawn)(Tile *tile)
 {
+    uint64_t taken[BLOCKS_PER_TILE] = {0};
     uint32_t samples = 0;
-    for (size_t i = 0; i < count; i++)
-        samples += (uint32_t)__builtin_popcountll(tile->passed[first + i] &= tile->bits[i].all);
+    for (size_t i = tile->block_count; i--;) {
+        uint64_t *later = &taken[tile->blocks[i].offset / BLOCK_BYTES], visible = tile->passed[i] & ~*later;
+        *later |= visible;
+        tile->passed[i] = visible;
+        samples += (uint32_t)__builtin_popcountll(visible);
+    }
     return samples;
 }
 

@@ -351,7 +351,7 @@ void plan_pipeline(Renderer *renderer, const DrawState *state, Keys *keys, Pixel
     last->rasterizes =
         !state->raster.discard && !rect_is_empty(pixels->area) && (pixels->writes || state->samples_passed);
     last->shades = last->rasterizes && (has_color || needs_shader);
-    keys->cover.writes_ids = renderer->defers_shading && has_color && overwrites && !needs_shader;
+    pixels->is_deferred = renderer->defers_shading && has_color && overwrites && !needs_shader;
     if (last->shades)
         plan_record(&p);
     plan_rasterizer(&p);

@@ -64,14 +64,14 @@ typedef struct Attachment {
 typedef struct PixelPlan {
     const Routine *setup, *cover;
     const Routine *cover_tile; /* with `fills_tile`; only for targets that are large enough to gain by it */
-    const Routine *visible;    /* only if shading is deferred */
     _Atomic uint64_t *samples_passed;
     Rect area;
     PolygonOffset offset;
     uint32_t record_size;
     uint16_t uses, writes; /* a bit for each attachment */
     bool spreads_samples;
-    bool reads_tile; /* in the fragment routine */
+    bool is_deferred; /* shading waits until it is known what is visible */
+    bool reads_tile;  /* in the fragment routine */
     bool counts_early, counts_late;
     PixelConstants constants;
 } PixelPlan;
@@ -170,7 +170,7 @@ typedef struct Recording {
     const GeometryPlan *geometry;
     const AttributeData *attributes;
     StageInputs inputs[STAGE_COUNT];
-    const Routine *routines[STAGE_COUNT], *block_fragment, *cull, *setup, *cover, *cover_tile, *visible;
+    const Routine *routines[STAGE_COUNT], *block_fragment, *cull, *setup, *cover, *cover_tile;
     const PixelPlan *pixel_plan;
     const PixelState *pixels;
     bool rasterizes, shades;

@@ -70,14 +70,11 @@ static bool snapshot_pipeline(Renderer *renderer, const DrawState *state)
         return false;
     if (!find_fixed(renderer, &last->cull, write_cull_routine, &keys->cull, sizeof keys->cull, "cull") ||
         !find_fixed(renderer, &last->setup, write_setup_routine, &keys->setup, sizeof keys->setup, "setup") ||
-        !find_fixed(renderer, &last->cover, write_cover_routine, &keys->cover, sizeof keys->cover, "cover") ||
-        (keys->cover.writes_ids &&
-         !find_fixed(renderer, &last->visible, write_visible_routine, &keys->cover.tests.samples, 1, "visible")))
+        !find_fixed(renderer, &last->cover, write_cover_routine, &keys->cover, sizeof keys->cover, "cover"))
         return false;
     plan.setup = last->setup;
     plan.cover = last->cover;
     plan.cover_tile = last->cover_tile;
-    plan.visible = keys->cover.writes_ids ? last->visible : NULL;
     return (last->pixel_plan = scene_snapshot(renderer, last->pixel_plan, &plan, sizeof plan));
 }
 

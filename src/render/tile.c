@@ -1,7 +1,7 @@
 /* Drawing one tile.
  *
  * Every triangle is set up, listed as blocks, and covered. What differs is when its blocks are shaded. Those of a
- * deferred state wait, and are then checked against the id planes, so that only what is still visible is shaded.
+ * deferred state wait, and then lose the samples that later ones took, so that only what is visible is shaded.
  * Anything else that touches colour first shades what is waiting. */
 #include "render/tile.h"
 
@@ -80,7 +80,7 @@ static uint32_t add_quads(Tile *tile, const PixelState *state, uint32_t first, u
 static uint32_t shade_large_triangle(Tile *tile, const PixelState *state, uint32_t first, uint32_t end)
 {
     Sorted sorted = SIMD_CHOOSE(tile->renderer->isa, sort_blocks)(tile, first, end);
-    if (sorted.whole_count && !state->plan->visible)
+    if (sorted.whole_count && !state->plan->is_deferred)
         shade_quads(tile, state);
     Patch *whole = tile->whole_blocks + 1;
     for (uint32_t i = 0; i < IR_MAX_LANES / 16 - 1 && sorted.whole_count; i++)
@@ -95,13 +95,7 @@ static uint32_t shade_large_triangle(Tile *tile, const PixelState *state, uint32
 /* Deferred states overwrite every colour. Where they show at every sample, what was there need not be loaded. */
 static void keep_visible(Tile *tile, const PixelPlan *plan)
 {
-    uint32_t samples = 0;
-    for (uint32_t first = 0, count; first < tile->block_count; first += count) {
-        count = MIN(tile->block_count - first, (uint32_t)COVER_BATCH);
-        run(tile, plan->visible, (const void *[IR_ARGUMENTS]){tile->blocks + first, tile->memory, NULL, tile->bits},
-            16 * count);
-        samples += SIMD_CHOOSE(tile->renderer->isa, narrow_blocks)(tile, first, count);
-    }
+    uint32_t samples = SIMD_CHOOSE(tile->renderer->isa, hide_overdrawn)(tile);
     FOR_EACH_BIT (i, plan->writes & ~tile->loaded & ~0U << ATTACHMENT_COLOR) {
         Rect area = rect_intersection(tile->rect, slice_area(tile->renderer->attachments[i].slice));
         if (samples == (uint32_t)((area.x1 - area.x0) * (area.y1 - area.y0)) * tile->renderer->target.samples)
@@ -113,7 +107,7 @@ static void shade_waiting(Tile *tile)
 {
     if (!tile->run_count)
         return;
-    if (tile->runs[0].state->plan->visible)
+    if (tile->runs[0].state->plan->is_deferred)
         keep_visible(tile, tile->runs[0].state->plan);
     for (uint32_t i = 0, next = 0; i < tile->run_count; i++) {
         const struct Run *waiting = &tile->runs[i];
@@ -163,7 +157,7 @@ static void draw_triangles(Tile *tile)
     const PixelState *state = tile->state;
     assert(state);
     const PixelPlan *plan = state->plan;
-    bool in_order = state->fragment && !plan->visible;
+    bool in_order = state->fragment && !plan->is_deferred;
     if (in_order || tile->record_end + ROUND_UP(tile->triangle_count, 16U) * plan->record_size > RECORD_BYTES)
         shade_waiting(tile);
     uint32_t first_record = tile->run_count ? tile->record_end : 0;

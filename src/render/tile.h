@@ -62,9 +62,9 @@ SIMD_DECLARE(ListBlocks, list_blocks);
 typedef uint32_t KeepBlocks(Tile *tile, uint32_t count);
 SIMD_DECLARE(KeepBlocks, keep_blocks);
 
-/* Leaves `count` waiting blocks from `first` only the samples that are in `bits`. Returns how many that is. */
-typedef uint32_t NarrowBlocks(Tile *tile, uint32_t first, uint32_t count);
-SIMD_DECLARE(NarrowBlocks, narrow_blocks);
+/* Leaves each sample only to the last waiting block that has it. Returns how many samples there are. */
+typedef uint32_t HideOverdrawn(Tile *tile);
+SIMD_DECLARE(HideOverdrawn, hide_overdrawn);
 
 /* Appends the quads of blocks from `first` until `end`, a full list or, if asked, a large triangle, and returns where
  * it stopped. If `group_size` is not 0, quads that overlap are kept out of the same group of that many. */

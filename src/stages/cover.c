@@ -46,20 +46,6 @@ void write_cover_routine(Ir *ir, const void *cover_key)
             covered = ir_and(ir, covered, ir_ieq(ir, ir_and(ir, killed, ir_int(ir, 1U << sample)), ir_int(ir, 0)));
         }
         Value depth = sample_depth(ir, &key->tests, plane, relative, sample);
-        Value passed = test_sample(ir, &key->tests, block, back, sample, depth, covered);
-        if (key->writes_ids)
-            store_plane(ir, block, plane_offset(PLANE_IDS, key->tests.samples, sample),
-                        LOAD_FIELD(ir, entry, Patch, record), passed);
-        report_lanes(ir, sample, passed);
-    }
-}
-
-void write_visible_routine(Ir *ir, const void *key)
-{
-    unsigned samples = *(const uint8_t *)key;
-    Patches block = current_patches(ir, true);
-    for (unsigned sample = 0; sample < samples; sample++) {
-        Value ids = load_plane(ir, block, plane_offset(PLANE_IDS, samples, sample));
-        report_lanes(ir, sample, ir_ieq(ir, ids, PATCH_FIELD(ir, block, record)));
+        report_lanes(ir, sample, test_sample(ir, &key->tests, block, back, sample, depth, covered));
     }
 }

@@ -1,4 +1,4 @@
-/* The routines that work on a tile: coverage with early tests, the visibility check, and fragments.
+/* The routines that work on a tile: coverage with early tests, and fragments.
  *
  * A tile is a set of *planes*, each with a word for every pixel: one for each sample of each word of each
  * attachment. A plane is 4x4 blocks in rows, a block is four quads, and a quad is four pixels. */
@@ -15,8 +15,7 @@ enum {
     PLANE_BYTES = IDLE_BLOCK + 5 * BLOCK_BYTES,
     RECORD_BYTES = 384 << 10, /* a tile's memory starts with its triangles' records */
     /* The first planes, each followed by those of its other samples. Colour words come after them. */
-    PLANE_IDS = 0,
-    PLANE_DEPTH,
+    PLANE_DEPTH = 0,
     PLANE_STENCIL,
     PLANE_COLOR,
 };
@@ -29,7 +28,7 @@ static inline int32_t plane_offset(unsigned plane, unsigned samples, unsigned sa
 /* A block that a triangle may cover, or a quad or block to shade. */
 typedef struct Patch {
     union {
-        uint32_t record;        /* the triangle's, as an offset. This is also its id. */
+        uint32_t record;        /* the triangle's, as an offset */
         uint32_t more_coverage; /* of a block to shade: for the last two samples */
     };
     uint32_t offset;   /* within a plane */
@@ -101,13 +100,12 @@ Value test_sample(Ir *ir, const TestKey *key, Patches patches, Value back, unsig
 typedef struct CoverKey {
     TestKey tests;
     bool ragged; /* the area that may be drawn cuts through blocks */
-    bool kills_samples, writes_ids;
+    bool kills_samples;
     bool fills_tile; /* for triangles that have no edge in it */
 } CoverKey;
 
-/* Both run 16 lanes, a block at a time. The second's key is the number of samples, in a byte. */
+/* It runs 16 lanes, a block at a time. */
 void write_cover_routine(Ir *ir, const void *key);
-void write_visible_routine(Ir *ir, const void *key);
 
 /* Four hot words that say how much of a pixel a disc or a smooth line covers. The first two are the pixel's place
  * relative to the figure's middle, and the others how far its coverage reaches each way. A disc has no second reach. */
