@@ -14,15 +14,21 @@ const OpInfo op_info[OP_COUNT] = {
 };
 /* clang-format on */
 
-enum { FIRST_CAPACITY = 512, MOST_INSTRUCTIONS = 1 << 22 /* more count as running out of memory */ };
+enum {
+    NEARBY_BUCKETS = 4096,
+    FIRST_CAPACITY = 512,
+    MOST_INSTRUCTIONS = 1 << 22 /* more count as running out of memory */
+};
 
+/* Buckets lie near that of the newest operand, so that building a long routine stays in the cache. */
 static Value *bucket_of(const Ir *ir, const Instr *instr)
 {
     uint64_t head = (uint64_t)instr->immediate << 32 | (uint32_t)(instr->op | instr->part << 8 | instr->pieces << 16);
     uint64_t front = (uint64_t)instr->args[1] << 32 | instr->args[0];
     uint64_t back = (uint64_t)instr->args[3] << 32 | instr->args[2];
     uint64_t hash = hash_mix(hash_mix(0, head), front + back * 0x2545f4914f6cdd1dULL);
-    return &ir->buckets[hash & (ir->capacity * 2 - 1)];
+    Value newest = MAX(instr->args[0], MAX(instr->args[1], instr->args[2]));
+    return &ir->buckets[(newest ? (uint64_t)2 * newest + hash % NEARBY_BUCKETS : hash) & (ir->capacity * 2 - 1)];
 }
 
 static void link_into(Ir *ir, Value *bucket, Value value)

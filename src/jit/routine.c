@@ -19,6 +19,7 @@ typedef void Entry(const void *const *arguments, void *scratch, RoutineRun *run,
 struct Routine {
     atomic_uint references, use;
     Code code; /* with instructions only if it is interpreted */
+    bool could_widen;
     size_t scratch_size;
     uint64_t first_fuel; /* for some tens of milliseconds at most */
     uint8_t *pages;      /* the constants, then the code */
@@ -102,6 +103,7 @@ static Routine *build(Arena *arena, RoutineWriter *write, const void *context, c
     Code source = ir_code(ir);
     Routine built = {.references = 1};
     built.code = flatten(arena, &source, options, isa);
+    built.could_widen = !options->lanes && choose_lanes(&built.code, isa, true) > built.code.lanes;
     if (getenv("CLIPSPACE_DUMP_IR")) {
         fprintf(stderr, "%s: %u lanes, %u instructions once and %u in the body\n", name, built.code.lanes,
                 built.code.body, built.code.count - built.code.body);
@@ -162,6 +164,11 @@ bool routine_is_used_more_than(Routine *routine, uint32_t amount, uint32_t thres
 unsigned routine_lanes(const Routine *routine)
 {
     return routine->code.lanes;
+}
+
+bool routine_could_widen(const Routine *routine)
+{
+    return routine->could_widen;
 }
 
 static _Thread_local bool timed_out;

@@ -28,6 +28,7 @@ Routine *routine_cached(RoutineWriter *write, const void *key, size_t key_size, 
 bool routine_is_used_more_than(Routine *routine, uint32_t amount, uint32_t threshold);
 
 unsigned routine_lanes(const Routine *routine);
+bool routine_could_widen(const Routine *routine); /* if it were compiled with `runs_long` */
 
 /* Runs `count` items, rounded up to the routine's lanes (at most IR_MAX_LANES), so buffers need room for those.
  * The thread must be in our floating-point mode, as pool tasks are. False if memory ran out, or if one group of lanes

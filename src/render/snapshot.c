@@ -216,7 +216,7 @@ static Routine *best_fragment(Renderer *renderer, Program *program, Routine *fir
     key->runs_long = key->by_blocks = true;
     renderer->last.block_fragment = held_variant(renderer, program, STAGE_FRAGMENT);
     key->by_blocks = false;
-    Routine *by_quads = held_variant(renderer, program, STAGE_FRAGMENT);
+    Routine *by_quads = routine_could_widen(first) ? held_variant(renderer, program, STAGE_FRAGMENT) : NULL;
     key->runs_long = false;
     return by_quads ? by_quads : first;
 }
