@@ -31,6 +31,8 @@ enum { SIMD_LANES = 4 };
 
 /* These may be read from and written to any address. */
 typedef uint32_t Words __attribute__((vector_size(4 * SIMD_LANES), aligned(1), may_alias));
+typedef int32_t Integers __attribute__((vector_size(4 * SIMD_LANES), aligned(1), may_alias));
+typedef float Floats __attribute__((vector_size(4 * SIMD_LANES), aligned(1), may_alias));
 typedef uint32_t FourWords __attribute__((vector_size(16), aligned(1), may_alias));
 typedef float FourFloats __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint16_t FourShorts __attribute__((vector_size(8), aligned(1), may_alias));

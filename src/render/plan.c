@@ -162,6 +162,10 @@ static bool plan_tests(const Planner *p)
     pixels->uses = pixels->writes | state->depth_test << ATTACHMENT_DEPTH | state->stencil_test << ATTACHMENT_STENCIL;
     pixels->reads_tile |= late->state.depth_test || late->state.stencil_test;
     pixels->samples_passed = p->state->samples_passed;
+    bool wants_nearer = state->depth_compare == COMPARE_LESS || state->depth_compare == COMPARE_LEQUAL ||
+                        state->depth_compare == COMPARE_EQUAL;
+    pixels->drops_hidden = early->state.depth_test && wants_nearer && !writes_stencil && !tests.clamps_depth;
+    pixels->may_deepen = state->depth_write && !wants_nearer;
     pixels->counts_early = counts && !waits;
     pixels->counts_late = p->keys->fragment.reports_bits = counts && waits;
     return waits || kills;

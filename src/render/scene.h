@@ -70,8 +70,10 @@ typedef struct PixelPlan {
     uint32_t record_size;
     uint16_t uses, writes; /* a bit for each attachment */
     bool spreads_samples;
-    bool is_deferred; /* shading waits until it is known what is visible */
-    bool reads_tile;  /* in the fragment routine */
+    bool is_deferred;  /* shading waits until it is known what is visible */
+    bool reads_tile;   /* in the fragment routine */
+    bool drops_hidden; /* what is behind the stored depth has no effect */
+    bool may_deepen;   /* a stored depth may become farther */
     bool counts_early, counts_late;
     PixelConstants constants;
 } PixelPlan;

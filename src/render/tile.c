@@ -133,6 +133,7 @@ static void cover_blocks(Tile *tile, const Routine *cover, uint32_t count)
     uint32_t before = tile->block_count;
     load(tile, plan->uses & tests);
     tile->changed |= plan->writes & tests;
+    tile->coarse.blocks_since += plan->writes & 1U << ATTACHMENT_DEPTH ? count : 0;
     run(tile, cover,
         (const void *[IR_ARGUMENTS]){tile->blocks + before, tile->memory, &plan->constants, tile->bits, tile->setups},
         16 * count);
@@ -168,9 +169,12 @@ static void draw_triangles(Tile *tile)
                          &plan->offset},
         tile->triangle_count);
 
+    tile->coarse.is_valid &= !plan->may_deepen;
     for (uint32_t next = 0; next < tile->triangle_count && !tile->failed;) {
         if (tile->block_count + COUNT(tile->bits) > BLOCK_CAPACITY || tile->run_count == RUN_CAPACITY)
             shade_waiting(tile);
+        if (plan->drops_hidden)
+            SIMD_CHOOSE(tile->renderer->isa, drop_hidden)(tile, next);
         bool fills_tile = false;
         uint32_t count = SIMD_CHOOSE(tile->renderer->isa, list_blocks)(tile, &next, first_record, &fills_tile);
         if (count)
@@ -188,6 +192,7 @@ static void clear(Tile *tile, const ClearState *state)
         return;
     draw_triangles(tile);
     shade_waiting(tile);
+    tile->coarse.is_valid = false;
     for (unsigned i = 0; i < ATTACHMENT_COUNT; i++) {
         const struct ClearedWords *cleared = &state->attachments[i];
         const Attachment *attachment = &tile->renderer->attachments[i];
@@ -277,6 +282,7 @@ void draw_tile(Renderer *renderer, uint32_t index, int worker)
     tile->renderer = renderer;
     tile->loaded = tile->changed = 0;
     tile->failed = false;
+    tile->coarse = (CoarseDepth){0};
     tile->sample_bits = ~0ULL >> 16 * (MAX_SAMPLES - renderer->target.samples);
 
     const Segment *own = renderer->tile_lists[index].first;

@@ -2,6 +2,7 @@
  *
  *     tile.c          replaying segments; what is shaded when
  *     patches.simd.c  from triangles to blocks, and from blocks to quads
+ *     coarse.simd.c   dropping hidden triangles
  *     planes.simd.c   moving pixels between images and planes */
 #pragma once
 
@@ -16,7 +17,15 @@ enum {
     LIST_SLACK = 2 * IR_MAX_LANES / 4, /* lists are written several entries ahead, and padded */
     RUN_CAPACITY = 256,
     LARGE_TRIANGLE = 12, /* blocks in one tile */
+    CELLS_ACROSS = 4,    /* for coarse depth */
 };
+
+typedef struct CoarseDepth {
+    bool is_valid;
+    uint32_t blocks_since; /* that have written depth since the bounds were found */
+    uint32_t failures;     /* how many times in a row they hid nothing */
+    float farthest[CELLS_ACROSS * CELLS_ACROSS];
+} CoarseDepth;
 
 typedef struct Tile {
     Renderer *renderer;
@@ -27,6 +36,8 @@ typedef struct Tile {
     uint16_t loaded, changed; /* a bit for each attachment */
     uint64_t sample_bits;     /* those of LaneBits that routines write */
     bool failed;              /* a routine did */
+
+    CoarseDepth coarse;
 
     /* Triangles that wait for set-up. */
     const PixelState *state;
@@ -51,6 +62,10 @@ typedef struct Tile {
     Patch whole_blocks[1 + BLOCKS_PER_TILE + LIST_SLACK];
     Patch blocks[BLOCK_CAPACITY + LIST_SLACK];
 } Tile;
+
+/* Marks as empty set-up triangles that are sure to fail the depth test. Those before `first` are done with. */
+typedef void DropHidden(Tile *tile, uint32_t first);
+SIMD_DECLARE(DropHidden, drop_hidden);
 
 /* Lists after the waiting blocks those that triangles from `*next` on may cover, until there are COVER_BATCH or the
  * triangles end. Returns how many. `first_record` is that of triangle 0. Where the plan has a routine for it, a

@@ -65,6 +65,8 @@ typedef struct Setups {
     } box[SETUP_CAPACITY];
 } Setups;
 
+enum { BOX_EMPTY = 1 << 23 }; /* of a BlockBox as a word */
+
 /* What a fragment routine reads of a triangle, in rows of four words:
  *
  *     x, y, and the slopes of w0 / w          always
