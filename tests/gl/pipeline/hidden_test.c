@@ -89,8 +89,26 @@ static void deep_scenes_come_out_the_same(void **state)
     }
 }
 
+static void a_hole_in_the_depth_is_noticed(void **state)
+{
+    (void)state;
+    use_color_program();
+    glEnable(GL_DEPTH_TEST);
+    draw_rectangle(-1, -1, 1, 1, 0);
+    set_color(RED);
+    draw_rectangle(-1, -1, -0.75f, -0.75f, 0.5f);
+    glDepthFunc(GL_ALWAYS);
+    draw_rectangle(0, 0, 0.25f, 0.25f, 0.9f);
+    glDepthFunc(GL_LESS);
+    set_color(GREEN);
+    draw_rectangle(-1, -1, 1, 1, 0.5f);
+    assert_int_equal(count_pixels(GREEN), SIZE / 8 * SIZE / 8);
+    assert_int_equal(count_pixels(RED), 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CORE_TEST(deep_scenes_come_out_the_same)};
+    const struct CMUnitTest tests[] = {CORE_TEST(deep_scenes_come_out_the_same),
+                                       CORE_TEST(a_hole_in_the_depth_is_noticed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
