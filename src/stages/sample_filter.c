@@ -237,7 +237,8 @@ static Color color_at_tap(const Lookup *lookup, const Footprint *footprint, unsi
     choice.outside = either(ir, choice.outside, footprint->outside[axis][tap]);
     if (axis > 0)
         return filter_axis(lookup, footprint, axis - 1, choice);
-    Value address = footprint->address[choice.tap[2]][choice.tap[1]], texels = lookup->texels, words[MAX_TEXEL_WORDS];
+    Value address = footprint->address[choice.tap[2]][choice.tap[1]], texels = lookup->texels;
+    Value words[MAX_TEXEL_WORDS] = {0};
     if (choice.tap[1] && footprint->row_step)
         texels = ir_offset_pointer(ir, texels, footprint->row_step);
     if (tap == 0)

@@ -138,7 +138,8 @@ void gl_bind_framebuffer(Context *ctx, GLenum target, GLuint framebuffer)
         return;
     Framebuffer *object = names_find(&state->names, framebuffer);
     if (framebuffer && !object) {
-        object = names_adopt(ctx, &state->names, framebuffer, ctx->api != API_CORE, sizeof *object, framebuffer_destroy);
+        object =
+            names_adopt(ctx, &state->names, framebuffer, ctx->api != API_CORE, sizeof *object, framebuffer_destroy);
         if (!object)
             return;
         framebuffer_reset_buffers(ctx, object);

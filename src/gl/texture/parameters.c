@@ -121,19 +121,18 @@ TextureParameters texture_parameters_default(const Context *ctx, TextureTarget t
 {
     const TargetInfo *info = &target_infos[target];
     GLenum wrap = info->levels == 1 ? GL_CLAMP_TO_EDGE : GL_REPEAT, filter = info->multisample ? GL_NEAREST : GL_LINEAR;
-    TextureParameters defaults = {
-        .sampler = {.wrap = {wrap, wrap, wrap},
-                    .min_filter = info->levels == 1 ? filter : GL_NEAREST_MIPMAP_LINEAR,
-                    .mag_filter = filter,
-                    .compare_func = GL_LEQUAL,
-                    .srgb_decode = GL_DECODE_EXT,
-                    .min_lod = -1000,
-                    .max_lod = 1000,
-                    .max_anisotropy = 1},
-        .max_level = 1000,
-        .swizzle = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA},
-        .depth_mode = ctx->api == API_COMPAT ? GL_LUMINANCE : GL_RED,
-        .priority = 1};
+    TextureParameters defaults = {.sampler = {.wrap = {wrap, wrap, wrap},
+                                              .min_filter = info->levels == 1 ? filter : GL_NEAREST_MIPMAP_LINEAR,
+                                              .mag_filter = filter,
+                                              .compare_func = GL_LEQUAL,
+                                              .srgb_decode = GL_DECODE_EXT,
+                                              .min_lod = -1000,
+                                              .max_lod = 1000,
+                                              .max_anisotropy = 1},
+                                  .max_level = 1000,
+                                  .swizzle = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA},
+                                  .depth_mode = ctx->api == API_COMPAT ? GL_LUMINANCE : GL_RED,
+                                  .priority = 1};
     derive(&defaults.sampler);
     return defaults;
 }
