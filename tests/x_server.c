@@ -22,6 +22,7 @@ void start_x_server(int depth, const char *without)
     server = fork();
     if (!server) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        unsetenv("__GLX_VENDOR_LIBRARY_NAME"); /* or the server loads the driver too, but not its sanitizer */
         execlp("Xvfb", "Xvfb", "-displayfd", descriptor, "-screen", "0", screen, "-nolisten", "tcp", "-noreset", "-br",
                without ? "-extension" : NULL, without, NULL);
         _exit(127);
