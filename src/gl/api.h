@@ -69,7 +69,12 @@ void gl_drawable_shown(Context *ctx, Image *image);
 /* Carries out everything that the context has recorded. */
 void gl_context_flush(Context *ctx);
 
-/* Copies an area of a drawable's image, resolved and with no sRGB decoding. `ctx` is the calling thread's context, or
+/* Enclose work that uses the thread's context as a GL call would. The first returns that context, or NULL for none.
+ * It may take the share group's lock, so no surface's lock may be held: GL calls take those second. */
+Context *gl_enter(void);
+void gl_leave(Context *ctx);
+
+/* Copies an area of a drawable's image, resolved and with no sRGB decoding. `ctx` is within a call or gl_enter(), or is
  * NULL. False if memory ran out. */
 bool gl_read_drawable(Context *ctx, Image *image, Rect area, const Pixels *to);
 

@@ -255,17 +255,25 @@ void gl_context_flush(Context *ctx)
     }
 }
 
+Context *gl_enter(void)
+{
+    Context *ctx = gl_current_context();
+    return ctx && call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY) ? ctx : NULL;
+}
+
+void gl_leave(Context *ctx)
+{
+    if (ctx)
+        call_end(ctx);
+}
+
 bool gl_read_drawable(Context *ctx, Image *image, Rect area, const Pixels *to)
 {
     ImageView view = {.slice.image = image, .format = format_without_srgb(image->shape.format)};
-    bool done = false;
-    if (!ctx) {
-        Renderer *renderer = renderer_create();
-        done = renderer && transfer_read(renderer, &view, area, to, 0);
-        renderer_destroy(renderer);
-    } else if (call_begin(ctx, CALL_WINDOW_SYSTEM, API_ANY)) {
-        done = transfer_read(ctx->renderer, &view, area, to, 0);
-        call_end(ctx);
-    }
+    if (ctx)
+        return transfer_read(ctx->renderer, &view, area, to, 0);
+    Renderer *renderer = renderer_create();
+    bool done = renderer && transfer_read(renderer, &view, area, to, 0);
+    renderer_destroy(renderer);
     return done;
 }

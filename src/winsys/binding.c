@@ -214,7 +214,7 @@ SwapResult binding_swap(Surface *surface)
     View *view = current_view(surface);
     if (view)
         gl_drawable_shown(current->session->gl, view->drawable.color[view->drawable.color[DRAWABLE_BACK] != NULL]);
-    SwapResult result = surface_swap(surface, gl_current_context());
+    SwapResult result = surface_swap(surface);
     if (view) {
         surface_copy_images(surface, &view->drawable);
         gl_drawables_changed(current->session->gl);

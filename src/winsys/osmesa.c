@@ -284,7 +284,10 @@ GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint *width, GLint *heigh
     if (!copy)
         return GL_FALSE;
     found->depth_copy = copy;
-    if (!gl_read_drawable(gl_current_context(), depth, area, &(Pixels){depth->shape.format, copy, stride}))
+    Context *ctx = gl_enter();
+    bool is_read = gl_read_drawable(ctx, depth, area, &(Pixels){depth->shape.format, copy, stride});
+    gl_leave(ctx);
+    if (!is_read)
         return GL_FALSE;
     *width = area.x1;
     *height = area.y1;

@@ -175,8 +175,10 @@ static void wait_for_interval(Surface *surface)
     int64_t period = (int64_t)surface->swap_interval * FRAME_NS;
     if (!period)
         return;
+    lock_take(&surface->lock);
     int64_t now = nanoseconds(), due = MAX(surface->last_swap_ns + period, now);
     surface->last_swap_ns = due;
+    lock_give(&surface->lock);
     struct timespec until = {due / NS_PER_SECOND, due % NS_PER_SECOND};
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
         continue;
@@ -188,7 +190,6 @@ static SwapResult swap_locked(Surface *surface, Context *ctx)
     Image *back = surface->images.color[DRAWABLE_BACK];
     uint32_t width = surface->images.width, height = surface->images.height;
     if (output) {
-        wait_for_interval(surface);
         if (!output->measure(output, &width, &height))
             return SWAP_OUTPUT_GONE;
         if (!output->show(output, ctx, back))
@@ -200,13 +201,17 @@ static SwapResult swap_locked(Surface *surface, Context *ctx)
     return resize(surface, width, height) ? SWAP_DONE : SWAP_NO_MEMORY;
 }
 
-SwapResult surface_swap(Surface *surface, Context *ctx)
+SwapResult surface_swap(Surface *surface)
 {
     if (surface->is.buffering == BUFFERING_SINGLE)
         return SWAP_DONE;
+    if (surface->is.output)
+        wait_for_interval(surface);
+    Context *ctx = gl_enter();
     lock_take(&surface->lock);
     SwapResult result = swap_locked(surface, ctx);
     lock_give(&surface->lock);
+    gl_leave(ctx);
     return result;
 }
 

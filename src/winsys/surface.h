@@ -1,7 +1,8 @@
 /* A surface is the images of a default framebuffer, and the output that shows them, if any.
  *
  * Invariant: the images and the output are touched only under the surface's own lock, since GLX lets several threads
- * have one window current. GL never sees them directly, but through the copy that each binding takes. */
+ * have one window current. GL never sees them directly, but through the copy that each binding takes.
+ * A thread that needs both takes its share group's lock before the surface's. */
 #pragma once
 
 #include "base/lock.h"
@@ -68,6 +69,6 @@ void surface_use_front(Surface *surface);
 typedef enum SwapResult { SWAP_DONE, SWAP_OUTPUT_GONE, SWAP_NO_MEMORY } SwapResult;
 
 /* The back image keeps its contents, as programs that were written on other software renderers expect. */
-SwapResult surface_swap(Surface *surface, Context *ctx);
+SwapResult surface_swap(Surface *surface);
 
 void surface_set_swap_interval(Surface *surface, int interval);

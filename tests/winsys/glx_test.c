@@ -1,6 +1,9 @@
 /* GLX, through libglvnd. */
 #include "winsys/window.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include <GL/glx.h>
 #include <X11/Xproto.h>
 
@@ -252,6 +255,38 @@ static void a_loader_thread_may_have_the_same_window(void **state)
     glXDestroyContext(x, loader.context);
 }
 
+static atomic_int viewports;
+static atomic_bool swaps_are_over;
+
+static void *keep_setting_the_viewport(void *argument)
+{
+    Loader *loader = argument;
+    bool is_current = glXMakeCurrent(x, loader->window, loader->context);
+    for (; !swaps_are_over; viewports++)
+        glViewport(0, 0, WIDTH, HEIGHT);
+    glXMakeCurrent(x, None, NULL);
+    return is_current ? loader : NULL;
+}
+
+/* Both threads need the lock of the window and that of the share group. */
+static void swaps_go_on_beside_a_loader_thread(void **state)
+{
+    (void)state;
+    Loader loader = {.window = enter_window(LIST(GLX_RGBA, GLX_DOUBLEBUFFER))};
+    loader.context = glXCreateNewContext(x, first_config(NULL), GLX_RGBA_TYPE, glXGetCurrentContext(), True);
+    draw_flag(WIDTH, HEIGHT);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, keep_setting_the_viewport, &loader), 0);
+    for (int i = 0; i < 100 || viewports < 100; i++)
+        glXSwapBuffers(x, loader.window);
+    swaps_are_over = true;
+    void *result = NULL;
+    pthread_join(thread, &result);
+    assert_non_null(result);
+    assert_shows_flag(x, loader.window, WIDTH, HEIGHT);
+    glXDestroyContext(x, loader.context);
+}
+
 static void destroyed_windows_give_back_their_memory(void **state)
 {
     (void)state;
@@ -360,6 +395,7 @@ int main(void)
         TEST(pbuffers_and_pixmaps_share_a_context),
         TEST(refusals_are_x_errors_that_a_program_can_recover_from),
         TEST(a_loader_thread_may_have_the_same_window),
+        TEST(swaps_go_on_beside_a_loader_thread),
         TEST(destroyed_windows_give_back_their_memory),
         TEST(a_destroyed_context_lasts_while_it_is_current),
         TEST(an_x_font_becomes_display_lists),

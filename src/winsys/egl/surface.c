@@ -278,7 +278,9 @@ EGLBoolean eglCopyBuffers(EGLDisplay dpy, EGLSurface surface, EGLNativePixmapTyp
     binding_flush();
     Drawable images = {0};
     surface_copy_images(current, &images);
-    bool shown = output->show(output, gl_current_context(), images.color[DRAWABLE_FRONT]);
+    Context *ctx = gl_enter();
+    bool shown = output->show(output, ctx, images.color[DRAWABLE_FRONT]);
+    gl_leave(ctx);
     surface_copy_images(NULL, &images);
     output->destroy(output);
     REQUIRE(shown, EGL_BAD_ALLOC, "out of memory");
