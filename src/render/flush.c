@@ -29,8 +29,6 @@ typedef struct Pass {
 
 static bool grow_pool(Renderer *renderer)
 {
-    if (renderer->pool_size >= LARGEST_POOL)
-        return false;
     uint32_t size = renderer->pool_size ? 4 * renderer->pool_size : FIRST_POOL_SIZE;
     uint8_t *pool = realloc(renderer->pool, (size_t)size + POOL_SLACK);
     if (!pool)
@@ -50,31 +48,36 @@ static void geometry_task(void *context, uint32_t index, int worker)
         assemble_batch(renderer, &renderer->batches[pass->first + index], worker);
 }
 
-/* Returns the first batch that did not fit. */
-static uint32_t run_geometry(Renderer *renderer, uint32_t first)
+/* Runs the batches from `first` to `end`, and returns the first that did not fit. */
+static uint32_t fill_pool(Renderer *renderer, uint32_t first, uint32_t end, uint32_t budget)
 {
-    uint32_t budget = MAX((uint32_t)pool_size() * POOL_BUDGET_PER_WORKER, (uint32_t)LEAST_POOL_BUDGET);
-    uint32_t count = renderer->batch_count;
     renderer->pool_used = POOL_START;
-    for (Pass pass = {.renderer = renderer, .first = first};;) {
-        for (uint32_t i = pass.first; i < count; i++)
+    Pass pass = {.renderer = renderer, .first = first};
+    do {
+        for (uint32_t i = pass.first; i < end; i++)
             renderer->batches[i].done = false;
         renderer->pool_is_full = false;
         renderer->round++;
-        pool_run_in_order(geometry_task, &pass, count - pass.first,
+        pool_run_in_order(geometry_task, &pass, end - pass.first,
                           renderer->capture.counts ? 0 : renderer->geometry_cost);
-        while (pass.first < count && renderer->batches[pass.first].done)
+        while (pass.first < end && renderer->batches[pass.first].done)
             pass.first++;
-        if (renderer_is_lost(renderer))
-            return count;
-        bool progressed = pass.first > first;
-        if (pass.first == count || (progressed && renderer->pool_size >= budget))
-            return pass.first;
-        if (!grow_pool(renderer)) {
-            renderer->out_of_memory |= !progressed;
-            return pass.first + !progressed;
-        }
-    }
+    } while (pass.first < end && !renderer_is_lost(renderer) && renderer->pool_size < budget && grow_pool(renderer));
+    return pass.first;
+}
+
+/* Returns the first batch that is left for the next pass. Later batches may have crowded out a slow first one, so the
+ * pool outgrows its budget only if that one does not fit alone. */
+static uint32_t run_geometry(Renderer *renderer, uint32_t first)
+{
+    uint32_t budget = MAX((uint32_t)pool_size() * POOL_BUDGET_PER_WORKER, (uint32_t)LEAST_POOL_BUDGET);
+    uint32_t end = fill_pool(renderer, first, renderer->batch_count, budget);
+    if (end == first)
+        end = fill_pool(renderer, first, first + 1, LARGEST_POOL);
+    if (renderer_is_lost(renderer))
+        return renderer->batch_count;
+    renderer->out_of_memory |= end == first;
+    return MAX(end, first + 1);
 }
 
 static void append(struct TileList *list, Segment *segment)

@@ -8,8 +8,9 @@ static void count_samples_of(void (*draw)(void), GLuint expected)
 {
     GLuint query, samples = 0;
     enter_new_context(TEST_COMPAT);
-    use_program("uniform vec2 shift; void main() { int corner = gl_VertexID % 3;" /* covers one pixel */
-                "gl_Position = vec4(vec2(corner == 1, corner == 2) * 0.04 + shift, 0, 1); }",
+    use_program("uniform vec2 shift; uniform int delay; void main() { int corner = gl_VertexID % 3; float z = 0.0;"
+                "if (gl_VertexID == 0) for (int i = 0; i < delay; i++) z = z * 0.5 + 0.1;"
+                "gl_Position = vec4(vec2(corner == 1, corner == 2) * 0.04 + shift, z, 1); }", /* covers one pixel */
                 "uniform vec4 color; out vec4 result; void main() { result = color; }");
     glGenQueries(1, &query);
     glBeginQuery(GL_SAMPLES_PASSED, query);
@@ -23,6 +24,13 @@ static void count_samples_of(void (*draw)(void), GLuint expected)
 static void draw_many_vertices(void)
 {
     glDrawArrays(GL_TRIANGLES, 0, 3 * 8 * MILLION);
+}
+
+/* The other threads fill the budget before the first triangles are ready. */
+static void draw_with_a_slow_start(void)
+{
+    glUniform1i(uniform_location("delay"), 4 * MILLION);
+    glDrawArrays(GL_TRIANGLES, 0, 3 * 2 * MILLION);
 }
 
 static void draw_many_instances(void)
@@ -54,6 +62,11 @@ static void draw_with_new_storage_each_time(void)
 static void millions_of_triangles(void)
 {
     count_samples_of(draw_many_vertices, 8 * MILLION);
+}
+
+static void millions_of_triangles_behind_a_slow_one(void)
+{
+    count_samples_of(draw_with_a_slow_start, 2 * MILLION);
 }
 
 static void millions_of_instances(void)
@@ -147,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ISOLATED_TEST(millions_of_triangles, 20, 96),
+        ISOLATED_TEST(millions_of_triangles_behind_a_slow_one, 20, 64),
         ISOLATED_TEST(millions_of_instances, 20, 96),
         ISOLATED_TEST(half_a_million_draws, 20, 96),
         ISOLATED_TEST(a_gigabyte_of_deleted_buffers, 20, 160),
