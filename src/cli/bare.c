@@ -64,6 +64,11 @@ bool bare_read(Model *model, const char *path)
     char *bytes = read_text_file(path, &size);
     if (!bytes)
         fail("cannot read the model '%s': %s", path, strerror(errno));
+    if (strncasecmp(bytes, "ply", strlen("ply")) == 0 && !has_extension(path, "stl") &&
+        ply_header_has_no_break_space(bytes))
+        fail("cannot read the model '%s': its header has a no-break space, as text copied from a web page often does; "
+             "use plain spaces",
+             path);
     Mesh mesh = {0};
     bool was_read = false;
     for (size_t i = 0; i < COUNT(readers); i++)

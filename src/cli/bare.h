@@ -20,6 +20,9 @@ bool bare_read_ply(Mesh *mesh, Cursor *cursor);
 
 bool is_cut_short(const char *path, Cursor file);
 
+/* Outside a comment, one joins two words, and Assimp then misreads the file in silence. `text` begins with "ply". */
+bool ply_header_has_no_break_space(const char *text);
+
 /* The size that a binary STL file has, by its header. */
 size_t stl_promised_size(Cursor file);
 

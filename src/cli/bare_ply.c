@@ -92,6 +92,19 @@ static bool read_header(Header *header, Cursor *cursor)
     }
 }
 
+bool ply_header_has_no_break_space(const char *text)
+{
+    while (*text && strncmp(text, "end_header", strlen("end_header")) != 0) {
+        const char *end = text + strcspn(text, "\r\n");
+        bool is_prose = is_one_of(text, strcspn(text, " \t\r\n"), "comment obj_info");
+        for (; text < end; text++)
+            if (!is_prose && *text == '\xa0' && (text[-1] == '\xc2' || (unsigned char)text[-1] < 0x80))
+                return true; /* in UTF-8 or in Latin-1 */
+        text += strspn(text, " \t\r\n");
+    }
+    return false;
+}
+
 static inline bool take_value(Cursor *cursor, bool is_text, Type type, double *value)
 {
     if (is_text)

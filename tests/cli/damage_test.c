@@ -70,6 +70,8 @@ static void absurd_models_are_refused(void **state)
         {"corners.ply", PLY_TRIANGLE("ascii", "uint") CORNERS "4000000000 0 1 2\n", "cut short"},
         {"many.ply", "ply\nformat binary_big_endian 1.0\nelement vertex 400000000\nproperty float x\nend_header\nabcd",
          "cut short"},
+        {"pasted.ply", PLY_TRIANGLE("ascii", "uchar\xc2\xa0") CORNERS "3 0 1 2\n", "no-break space"},
+        {"latin.ply", PLY_TRIANGLE("ascii\xa0", "uchar") CORNERS "3 0 1 2\n", "no-break space"},
         {"many.off", "OFF\n300000000 300000000 0\n0 0 0\n", "cut short"},
         {"short.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"meshes\": [", "short.gltf"},
         {"notes.txt", "hello", "notes.txt"},

@@ -176,7 +176,7 @@ static void text_models_may_be_saved_in_any_way(void **state)
     static const char *const models[][2] = {
         {"OBJ", SQUARE "# caf\xc3\xa9\nf 1 2 3\n"},
         {"Obj", SQUARE "# caf\xc3\xa9\nusemtl plain\nf 1 2 3\n"},
-        {"PLY", "ply\nformat ascii 1.0\ncomment caf\xc3\xa9\nelement vertex 3\n" PLY_POSITIONS
+        {"PLY", "ply\nformat ascii 1.0\ncomment caf\xc3\xa9\xc2\xa0!\nelement vertex 3\n" PLY_POSITIONS
                 "element face 1\n" PLY_CORNERS "end_header\n-1 -1 0\n1 -1 0\n1 1 0\n3 0 1 2\n"},
         {"STL", "solid caf\xc3\xa9\nfacet normal 0 0 0\nouter loop\nvertex -1 -1 0\nvertex 1 -1 0\nvertex 1 1 0\n"
                 "endloop\nendfacet\nendsolid\n"},
